@@ -1,0 +1,1 @@
+//! Files into values: images, fonts, animations and maps.

@@ -1,0 +1,1 @@
+//! Sound as data. Nothing here touches a device.

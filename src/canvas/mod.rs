@@ -1,0 +1,1 @@
+//! What users draw with: shapes, images, text and the camera.

@@ -1,0 +1,1 @@
+//! Events, keys, buttons, and what is held.

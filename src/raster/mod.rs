@@ -1,0 +1,1 @@
+//! Pixels: colour, the command list, bands and SIMD kernels.
