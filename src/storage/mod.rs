@@ -1,1 +1,5 @@
 //! Saved values.
+
+mod store;
+
+pub(crate) use store::{MemoryStore, Store};
