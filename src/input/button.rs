@@ -1,0 +1,205 @@
+//! Everything that can be held down, and sets of such things.
+
+use std::ops::BitOr;
+
+use super::Key;
+
+/// How many gamepads can be told apart.
+pub(crate) const PADS: u8 = 8;
+
+/// A button of the mouse. A touch on a screen is `Left`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MouseButton {
+    /// The main button.
+    Left,
+    /// The menu button.
+    Right,
+    /// The wheel, pressed in.
+    Middle,
+    /// The nearer thumb button.
+    Back,
+    /// The farther thumb button.
+    Forward,
+}
+
+impl MouseButton {
+    /// Every mouse button.
+    pub const ALL: &[Self] = &[
+        Self::Left,
+        Self::Right,
+        Self::Middle,
+        Self::Back,
+        Self::Forward,
+    ];
+}
+
+/// A button of a gamepad, named by position. It stands for that button on any pad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PadButton {
+    /// The lower face button: A on an Xbox pad, the cross on a PlayStation pad.
+    South,
+    /// The right face button.
+    East,
+    /// The left face button.
+    West,
+    /// The upper face button.
+    North,
+    /// Up on the direction pad.
+    Up,
+    /// Down on the direction pad.
+    Down,
+    /// Left on the direction pad.
+    Left,
+    /// Right on the direction pad.
+    Right,
+    /// The left shoulder button.
+    LeftBumper,
+    /// The right shoulder button.
+    RightBumper,
+    /// The left trigger.
+    LeftTrigger,
+    /// The right trigger.
+    RightTrigger,
+    /// The left stick, pressed in.
+    LeftStick,
+    /// The right stick, pressed in.
+    RightStick,
+    /// The left middle button.
+    Select,
+    /// The right middle button.
+    Start,
+}
+
+impl PadButton {
+    /// Every gamepad button.
+    #[rustfmt::skip]
+    pub const ALL: &[Self] = &[
+        Self::South, Self::East, Self::West, Self::North,
+        Self::Up, Self::Down, Self::Left, Self::Right,
+        Self::LeftBumper, Self::RightBumper, Self::LeftTrigger, Self::RightTrigger,
+        Self::LeftStick, Self::RightStick, Self::Select, Self::Start,
+    ];
+
+    /// This button on one pad alone. Pads are numbered from 0 to 7.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let scores = AppBuilder::new([0, 0])
+    ///     .on_press(PadButton::South.on(0), |scores| scores[0] += 1)
+    ///     .on_press(PadButton::South.on(1), |scores| scores[1] += 1);
+    /// ```
+    pub const fn on(self, pad: u8) -> Button {
+        Button::OnPad(self, pad)
+    }
+}
+
+/// One of a gamepad's two sticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stick {
+    /// The stick that [`Ctx::direction`](crate::Ctx::direction) follows.
+    Left,
+    /// The other one.
+    Right,
+}
+
+impl Stick {
+    pub(crate) const ALL: &[Self] = &[Self::Left, Self::Right];
+}
+
+/// A [`Key`], [`MouseButton`] or [`PadButton`]. Calls that take a button take any of the three.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Button {
+    /// A key.
+    Key(Key),
+    /// A mouse button.
+    Mouse(MouseButton),
+    /// A button on any gamepad.
+    Pad(PadButton),
+    /// A button on the gamepad with this number.
+    OnPad(PadButton, u8),
+}
+
+impl Button {
+    /// Every button that can be held, each once.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        let keys = Key::ALL.iter().map(|&key| Self::Key(key));
+        let mouse = MouseButton::ALL.iter().map(|&button| Self::Mouse(button));
+        let pads = (0..PADS).flat_map(|pad| PadButton::ALL.iter().map(move |b| b.on(pad)));
+        keys.chain(mouse).chain(pads)
+    }
+
+    /// Whether `other` is this button, or one that it stands for.
+    pub(crate) fn covers(self, other: Self) -> bool {
+        Buttons::from(self).has(other)
+    }
+}
+
+impl From<Key> for Button {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl From<MouseButton> for Button {
+    fn from(button: MouseButton) -> Self {
+        Self::Mouse(button)
+    }
+}
+
+impl From<PadButton> for Button {
+    fn from(button: PadButton) -> Self {
+        Self::Pad(button)
+    }
+}
+
+/// A set of buttons, one bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Buttons {
+    desk: u128,
+    pads: u128,
+}
+
+const _: () = assert!(Key::ALL.len() + MouseButton::ALL.len() <= 128);
+const _: () = assert!(PadButton::ALL.len() == 16 && PADS == 8);
+
+impl Buttons {
+    pub fn has(self, button: impl Into<Button>) -> bool {
+        let bits = Self::from(button.into());
+        (self.desk & bits.desk) | (self.pads & bits.pads) != 0
+    }
+
+    pub fn set(&mut self, button: Button, present: bool) {
+        let bits = Self::from(button);
+        if present {
+            *self = *self | bits;
+        } else {
+            self.desk &= !bits.desk;
+            self.pads &= !bits.pads;
+        }
+    }
+}
+
+impl From<Button> for Buttons {
+    fn from(button: Button) -> Self {
+        const FIRST_BIT_OF_EACH_PAD: u128 = u128::MAX / 0xffff;
+        let (desk, pads) = match button {
+            Button::Key(key) => (1 << key as usize, 0),
+            Button::Mouse(button) => (1 << (Key::ALL.len() + button as usize), 0),
+            Button::Pad(button) => (0, FIRST_BIT_OF_EACH_PAD << button as u8),
+            Button::OnPad(button, pad @ 0..PADS) => (0, 1 << (pad * 16 + button as u8)),
+            Button::OnPad(..) => (0, 0),
+        };
+        Self { desk, pads }
+    }
+}
+
+impl BitOr for Buttons {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            desk: self.desk | other.desk,
+            pads: self.pads | other.pads,
+        }
+    }
+}
