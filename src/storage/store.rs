@@ -4,13 +4,18 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-/// Somewhere to keep texts by key. Keys arrive checked, and are safe as file names everywhere.
+/// Somewhere to keep texts by key. A key holds only ASCII letters, digits, `_`, `-` and `%`.
 pub(crate) trait Store {
     /// The text kept under `key`, or `None` if there is none.
     fn read(&mut self, key: &str) -> Result<Option<String>>;
 
     /// Replaces the text under `key`, wholly or not at all.
     fn write(&mut self, key: &str, text: &str) -> Result<()>;
+
+    /// Where a person would find the text under `key`, for error messages.
+    fn place(&self, key: &str) -> String {
+        format!("the entry {key}")
+    }
 }
 
 /// A store that starts empty and is forgotten when the program ends.

@@ -1,0 +1,103 @@
+//! A sound held in memory.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+// The mixer's own type, so that playing a sound copies none of it.
+#[cfg(feature = "audio")]
+pub(super) use kira::Frame;
+
+/// One instant of sound.
+#[cfg(not(feature = "audio"))]
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Frame {
+    pub left: f32,
+    pub right: f32,
+}
+
+/// The most frames in one sound: 23 minutes at 48 kHz, in 512 MiB.
+pub(super) const MAX_FRAMES: usize = 1 << 26;
+
+/// An effect or a piece of music, from a file or the synthesiser. It is cheap to clone.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let coin = Sound::coin();
+/// let beep = Sound::tone(Wave::Square, 440, 0.5);
+/// assert_eq!(beep.duration(), 0.5);
+/// assert_ne!(beep, coin);
+/// ```
+///
+/// Two sounds are equal when their samples are. The default is silence of no length.
+#[derive(Clone)]
+pub struct Sound(Arc<Mutex<Samples>>);
+
+#[derive(Clone)]
+pub(super) struct Samples {
+    /// Frames a second.
+    pub rate: u32,
+    pub frames: Arc<[Frame]>,
+}
+
+impl PartialEq for Samples {
+    fn eq(&self, other: &Self) -> bool {
+        self.rate == other.rate
+            && (Arc::ptr_eq(&self.frames, &other.frames) || self.frames == other.frames)
+    }
+}
+
+impl Sound {
+    /// Takes left and right levels. One that is not finite would poison the mix, so it is silence.
+    pub(super) fn new(rate: u32, levels: impl Iterator<Item = [f32; 2]>) -> Self {
+        let frames = levels
+            .map(|pair| pair.map(|level| if level.is_finite() { level } else { 0.0 }))
+            .map(|[left, right]| Frame { left, right })
+            .collect();
+        Self(Arc::new(Mutex::new(Samples { rate, frames })))
+    }
+
+    /// The length in seconds.
+    pub fn duration(&self) -> f32 {
+        let samples = self.samples();
+        (samples.frames.len() as f64 / f64::from(samples.rate)) as f32
+    }
+
+    pub(super) fn samples(&self) -> Samples {
+        self.lock().clone()
+    }
+
+    /// Makes this sound, and every clone of it, sound like `new`.
+    #[cfg(feature = "audio")]
+    pub(crate) fn replace(&self, new: &Self) {
+        let samples = new.samples();
+        *self.lock() = samples;
+    }
+
+    /// Whether no other clone is left.
+    #[cfg(feature = "audio")]
+    pub(crate) fn is_unique(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Samples> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Default for Sound {
+    fn default() -> Self {
+        Self::from_fn(0, |_| 0.0)
+    }
+}
+
+impl PartialEq for Sound {
+    fn eq(&self, other: &Self) -> bool {
+        self.samples() == other.samples()
+    }
+}
+
+impl fmt::Debug for Sound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Sound({:.3} s)", self.duration())
+    }
+}
