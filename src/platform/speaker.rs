@@ -1,0 +1,117 @@
+//! The sound device. It opens on the first cue; if there is none, the game goes on without it.
+
+use crate::audio::Cue;
+
+#[derive(Default)]
+pub(crate) struct Speaker(Option<device::Device>);
+
+impl Speaker {
+    pub fn play(&mut self, cue: Cue) {
+        self.0.get_or_insert_with(device::Device::open).play(cue);
+    }
+}
+
+fn notice(reason: impl std::fmt::Display) {
+    eprintln!("onframe: going on without sound: {reason}");
+}
+
+#[cfg(feature = "audio")]
+fn open_mixer() -> Option<crate::audio::Mixer<kira::DefaultBackend>> {
+    crate::audio::Mixer::new(Default::default())
+        .inspect_err(|error| notice(format_args!("cannot open a sound device ({error})")))
+        .ok()
+}
+
+#[cfg(not(feature = "audio"))]
+mod device {
+    pub struct Device;
+
+    impl Device {
+        pub fn open() -> Self {
+            super::notice("to hear it, add `features = [\"audio\"]` to onframe in Cargo.toml");
+            Self
+        }
+
+        pub fn play(&mut self, _: super::Cue) {}
+    }
+}
+
+#[cfg(all(feature = "audio", not(target_arch = "wasm32")))]
+mod device {
+    use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+    use std::time::Duration;
+
+    use super::Cue;
+
+    /// How long reloaded music may wait to be noticed.
+    const REFRESH: Duration = Duration::from_millis(250);
+
+    /// The way to a thread that owns the device, since opening one takes many frames.
+    pub struct Device(Sender<Cue>);
+
+    impl Device {
+        pub fn open() -> Self {
+            let (sender, cues) = channel();
+            let thread = std::thread::Builder::new().name("onframe speaker".into());
+            if let Err(error) = thread.spawn(move || serve(&cues)) {
+                super::notice(error);
+            }
+            Self(sender)
+        }
+
+        pub fn play(&mut self, cue: Cue) {
+            // This fails when there is no device, which has been said once already.
+            let _ = self.0.send(cue);
+        }
+    }
+
+    fn serve(cues: &Receiver<Cue>) {
+        #[cfg(target_os = "linux")]
+        quieten_alsa();
+        let Some(mut mixer) = super::open_mixer() else {
+            return;
+        };
+        loop {
+            match cues.recv_timeout(REFRESH) {
+                Ok(cue) => mixer.play(cue),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            mixer.refresh();
+        }
+    }
+
+    /// Stops ALSA printing a page about its configuration when it finds no card.
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code)]
+    fn quieten_alsa() {
+        use std::ffi::{c_char, c_int, c_void};
+
+        type Text = *const c_char;
+        type Handler = extern "C" fn(Text, c_int, Text, c_int, Text, *mut c_void);
+        extern "C" fn ignore(_: Text, _: c_int, _: Text, _: c_int, _: Text, _: *mut c_void) {}
+        unsafe extern "C" {
+            fn snd_lib_error_set_local(handler: Option<Handler>) -> Option<Handler>;
+        }
+        // SAFETY: cpal links ALSA, and this is the signature in its `error.h`. The handler serves
+        // this thread alone and reads no argument, so the layout of the last, a `va_list`, is moot.
+        unsafe { snd_lib_error_set_local(Some(ignore)) };
+    }
+}
+
+#[cfg(all(feature = "audio", target_arch = "wasm32"))]
+mod device {
+    pub struct Device(Option<crate::audio::Mixer<kira::DefaultBackend>>);
+
+    impl Device {
+        pub fn open() -> Self {
+            Self(super::open_mixer())
+        }
+
+        pub fn play(&mut self, cue: super::Cue) {
+            if let Some(mixer) = &mut self.0 {
+                mixer.play(cue);
+            }
+        }
+    }
+}
