@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::default::{get_codecs, get_probe};
 
 use super::Sound;
@@ -32,12 +32,18 @@ impl Sound {
 
 // kira's own loader has no limit on length, and takes a file that was cut short for a whole one.
 fn decode(bytes: &[u8]) -> Result<Sound> {
-    let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    // Ogg states its length at the end. But given a way to seek, the MP3 reader guesses a length
+    // that the file does not state, and cuts the sound off there.
+    let source: Box<dyn MediaSource> = match bytes {
+        [b'O', b'g', b'g', b'S', ..] => Box::new(Cursor::new(bytes)),
+        _ => Box::new(ReadOnlySource::new(bytes)),
+    };
+    let source = MediaSourceStream::new(source, Default::default());
     let hint = Default::default();
     let mut reader = get_probe()
         .probe(&hint, source, Default::default(), Default::default())
         .map_err(explain)
-        .with_context(|| format!("not a whole {FORMATS} file"))?;
+        .with_context(|| format!("cannot read it as {FORMATS}"))?;
     let track = reader.default_track(TrackType::Audio);
     let track = track.context("the file holds no sound")?.clone();
     let Some(CodecParameters::Audio(params)) = &track.codec_params else {
@@ -51,14 +57,20 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
         (1_000..=768_000).contains(&rate),
         "the sample rate is {rate} Hz; it must be 1,000 to 768,000"
     );
-    let promised = track.num_frames.unwrap_or(0);
+    // A WAV file written to a pipe claims 2 or 4 GiB, since its length was not known yet.
+    let open_ended = matches!(bytes, [b'R', b'I', b'F', b'F', _, _, _, 0x7f..=0xff, ..]);
+    let promised = track.num_frames.filter(|_| !open_ended).unwrap_or(0);
     ensure!(promised <= MAX_FRAMES as u64, TOO_LONG);
 
     let (mut frames, mut levels) = (Vec::new(), Vec::<f32>::new());
-    while let Some(packet) = reader.next_packet().map_err(explain)? {
-        if packet.track_id != track.id {
-            continue;
-        }
+    loop {
+        let packet = match reader.next_packet() {
+            Ok(Some(packet)) if packet.track_id == track.id => packet,
+            Ok(Some(_)) => continue,
+            Ok(None) => break,
+            Err(Error::IoError(_)) if open_ended => break,
+            Err(error) => return Err(explain(error)),
+        };
         let block = decoder.decode(&packet).map_err(explain)?;
         let channels = block.num_planes();
         ensure!(
@@ -76,6 +88,99 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
 fn explain(error: Error) -> anyhow::Error {
     match error {
         Error::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => anyhow!(CUT_SHORT),
+        Error::ResetRequired => anyhow!("the file is several sounds joined; save it as one"),
         error => anyhow!("{error}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Rng;
+
+    // Half a second of silence, then of 440 Hz on the left and 660 Hz on the right at half of full
+    // scale, from sox through oggenc and lame. The last has a variable bit rate and no length.
+    const OGG: &[u8] = include_bytes!("../../tests/sounds/tone.ogg");
+    const MP3: &[u8] = include_bytes!("../../tests/sounds/tone.mp3");
+    const BARE_MP3: &[u8] = include_bytes!("../../tests/sounds/bare.mp3");
+
+    fn wav(channels: u16, rate: u32, claimed_bytes: u32, samples: &[i16]) -> Vec<u8> {
+        let mut file = Vec::from(b"RIFF");
+        file.extend(claimed_bytes.saturating_add(36).to_le_bytes());
+        file.extend(b"WAVEfmt \x10\0\0\0\x01\0");
+        file.extend(channels.to_le_bytes());
+        file.extend(
+            [rate, rate * 2 * u32::from(channels)]
+                .map(u32::to_le_bytes)
+                .concat(),
+        );
+        file.extend([2 * channels, 16].map(u16::to_le_bytes).concat());
+        file.extend(b"data");
+        file.extend(claimed_bytes.to_le_bytes());
+        file.extend(samples.iter().flat_map(|sample| sample.to_le_bytes()));
+        file
+    }
+
+    fn levels(file: &[u8]) -> Vec<[f32; 2]> {
+        let frames = Sound::from_bytes(file).unwrap().samples().frames;
+        frames.iter().map(|f| [f.left, f.right]).collect()
+    }
+
+    #[test]
+    fn a_wav_file_gives_its_samples_whether_or_not_it_states_its_length() {
+        let samples = [16384, -8192];
+        assert_eq!(levels(&wav(2, 8000, 4, &samples)), [[0.5, -0.25]]);
+        for length in [4, 0x7fff_f000, u32::MAX] {
+            let file = wav(1, 8000, length, &samples);
+            assert_eq!(levels(&file), [[0.5; 2], [-0.25; 2]]);
+        }
+    }
+
+    #[test]
+    fn ogg_and_mp3_keep_their_length_pitch_level_and_sides() {
+        // Only a stated length lets the encoder's padding be taken off.
+        for (file, padding) in [(OGG, 0), (MP3, 0), (BARE_MP3, 2304)] {
+            let levels = levels(file);
+            assert!((44_100..=44_100 + padding).contains(&levels.len()));
+            let tone = &levels[26_460..][..11_025];
+            for (side, hertz) in [(0, 440_usize), (1, 660)] {
+                let rises = tone
+                    .windows(2)
+                    .filter(|f| f[0][side] < 0.0 && f[1][side] >= 0.0);
+                assert!((rises.count() * 4).abs_diff(hertz) <= 4);
+                let power = tone.iter().map(|f| f[side].powi(2)).sum::<f32>() / 11_025.0;
+                assert!(((2.0 * power).sqrt() - 0.5).abs() < 0.03);
+            }
+        }
+    }
+
+    #[test]
+    fn a_file_cut_anywhere_is_an_error_and_a_damaged_one_is_no_panic() {
+        let mut rng = Rng::new(1);
+        for file in [OGG, MP3, &wav(2, 8000, 4000, &[7; 2000])] {
+            for end in (0..file.len()).step_by(61) {
+                assert!(Sound::from_bytes(&file[..end]).is_err(), "cut at {end}");
+            }
+            for _ in 0..50 {
+                let mut damaged = file.to_vec();
+                damaged[rng.below(100) as usize] = rng.bits() as u8;
+                let sound = Sound::from_bytes(&damaged).unwrap_or_default();
+                assert!(sound.duration().is_finite());
+            }
+        }
+    }
+
+    #[test]
+    fn an_error_gives_the_cause() {
+        for (file, cause) in [
+            (b"fLaC".repeat(99), "WAV, Ogg Vorbis or MP3"),
+            (wav(6, 8000, 12, &[0; 6]), "6 channels"),
+            (wav(1, 5, 2, &[0]), "5 Hz"),
+            (wav(1, 8000, 1 << 30, &[0]), "longer than the limit"),
+            (wav(1, 8000, 400, &[0]), "cut short"),
+        ] {
+            let error = format!("{:#}", Sound::from_bytes(&file).unwrap_err());
+            assert!(error.contains(cause), "{error}");
+        }
     }
 }
