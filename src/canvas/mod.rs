@@ -1,1 +1,128 @@
 //! What users draw with: shapes, images, text and the camera.
+
+mod camera;
+mod file;
+mod frame;
+mod geometry;
+mod image;
+mod lines;
+mod outline;
+mod paint;
+mod path;
+mod pixels;
+mod scopes;
+mod shapes;
+mod sprite;
+mod stroke;
+
+pub use camera::Camera;
+pub(crate) use file::write_atomically;
+pub use image::Image;
+pub use paint::{Gradient, Paint};
+pub use path::Curve;
+pub use sprite::Sprite;
+
+use crate::math::{Number, Vec2, vec2};
+use crate::raster::{Level, MAX_SIDE, Scaler, Surface};
+
+/// A picture to draw on: the one in the window, or one of your own.
+///
+/// The origin is the top left, y runs down, angles are radians and turn clockwise, and pixel
+/// (0, 0) covers 0 to 1 on both axes. Arguments run what, where, how. Draw calls never fail:
+/// geometry that is empty or not finite draws nothing.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let mut canvas = Canvas::new(64, 64);
+/// canvas.clear(Color::NAVY);
+/// canvas.fill_circle((32, 32), 20, Color::GOLD);
+/// assert_eq!(canvas.pixel((32, 32)), Some(Color::GOLD));
+/// ```
+pub struct Canvas {
+    surface: Surface,
+    scope: scopes::Scope,
+    pixel_art: bool,
+    /// Working memory, kept so that a warm frame allocates nothing.
+    sides: Vec<[geometry::Point; 2]>,
+    points: Vec<geometry::Point>,
+    scaler: Scaler,
+}
+
+impl Canvas {
+    /// A transparent canvas. Each side is kept between 1 and 16,384 pixels.
+    pub fn new(width: impl Number, height: impl Number) -> Self {
+        Self::of_size(side(width.to_f64()), side(height.to_f64()))
+    }
+
+    fn of_size(width: usize, height: usize) -> Self {
+        let surface = Surface::new(width, height);
+        Self {
+            scope: scopes::Scope::new(surface.area()),
+            surface,
+            pixel_art: false,
+            sides: Vec::new(),
+            points: Vec::new(),
+            scaler: Scaler::default(),
+        }
+    }
+
+    /// The width and height in pixels.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        vec2(self.surface.width as f32, self.surface.height as f32)
+    }
+
+    /// Turns off anti-aliasing and puts shapes on whole pixels, from now on.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(16, 16);
+    /// canvas.set_pixel_art(true);
+    /// canvas.fill_circle((8.3, 8.1), 6, Color::WHITE);
+    /// assert!(canvas.pixels().iter().all(|&p| p == 0 || p == u32::MAX));
+    /// ```
+    pub fn set_pixel_art(&mut self, pixel_art: bool) {
+        self.pixel_art = pixel_art;
+    }
+
+    /// Whether shapes are drawn crisp; see [`Canvas::set_pixel_art`].
+    #[inline]
+    pub fn is_pixel_art(&self) -> bool {
+        self.pixel_art
+    }
+
+    /// For tests and benchmarks: a fixed number of threads, or `None` to choose by the work.
+    #[doc(hidden)]
+    pub fn set_threads(&mut self, threads: Option<usize>) {
+        self.surface.threads = threads;
+    }
+
+    /// For tests and benchmarks: the SIMD level `steps` below the best. False if there is none.
+    #[doc(hidden)]
+    pub fn set_simd_level(&mut self, steps: usize) -> bool {
+        Level::all()
+            .nth(steps)
+            .map(|level| self.surface.level = level)
+            .is_some()
+    }
+}
+
+fn side(pixels: f64) -> usize {
+    (pixels.ceil() as usize).clamp(1, MAX_SIDE)
+}
+
+impl Clone for Canvas {
+    fn clone(&self) -> Self {
+        let mut canvas = Self::of_size(1, 1);
+        canvas.surface = self.surface.clone();
+        canvas.pixel_art = self.pixel_art;
+        canvas.reset_scopes();
+        canvas
+    }
+}
+
+impl std::fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Canvas({}x{})", self.surface.width, self.surface.height)
+    }
+}

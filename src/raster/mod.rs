@@ -1,1 +1,36 @@
 //! Pixels: colour, the command list, bands and SIMD kernels.
+//!
+//! A draw call becomes a [`Command`] in canvas pixels. A [`Surface`] keeps the commands until its
+//! pixels are read, then plays them one band of 32 rows at a time, so that the pixels stay in
+//! cache and the bands can go to different cores.
+
+mod bitmap;
+mod color;
+mod color_names;
+mod command;
+mod kernels;
+mod lanes;
+mod list;
+mod pixel;
+mod scale;
+mod surface;
+mod threads;
+
+pub(crate) use bitmap::{Bitmap, Opacity};
+pub use color::Color;
+pub use command::Blend;
+pub(crate) use command::{Area, Blit, Command, Edge, Line, Op, Ramp, Round, Sample};
+pub(crate) use kernels::blend_run;
+pub(crate) use lanes::Level;
+pub(crate) use pixel::{blend, premultiply, unpremultiply};
+pub(crate) use scale::Scaler;
+pub(crate) use surface::Surface;
+
+/// The most pixels along one side of a canvas or an image.
+pub(crate) const MAX_SIDE: usize = 16_384;
+
+/// Rows in a band: one for each bit of a `u32`.
+const BAND: usize = 32;
+
+/// Pixels in the widest vector. Buffers end with this many spare, so that no load needs a tail.
+pub(crate) const SLACK: usize = 16;

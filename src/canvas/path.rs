@@ -1,0 +1,176 @@
+//! Bézier paths.
+
+use super::geometry::Point;
+use super::outline::{MAX_DEPTH, Outline};
+use super::{Canvas, Paint};
+use crate::math::{IntoVec2, Number, Vec2};
+
+/// A path of lines and Bézier curves, for [`Canvas::fill_path`] and [`Canvas::stroke_path`].
+///
+/// It is not called `Path`, so that it cannot be mistaken for a file's.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let heart = Curve::new()
+///     .move_to((50, 90))
+///     .cubic_to((-20, 35), (25, -10), (50, 30))
+///     .cubic_to((75, -10), (120, 35), (50, 90))
+///     .close();
+/// let mut canvas = Canvas::new(100, 100);
+/// canvas.fill_path(&heart, Color::CRIMSON);
+/// assert_eq!(canvas.pixel((50, 50)), Some(Color::CRIMSON));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Curve {
+    steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Step {
+    Move(Vec2),
+    Line(Vec2),
+    Quad([Vec2; 2]),
+    Cubic([Vec2; 3]),
+    Close,
+}
+
+impl Curve {
+    /// An empty path. It starts at the first point it is given.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts a new piece at `pos`. A piece inside another that runs the other way is a hole.
+    pub fn move_to(self, pos: impl IntoVec2) -> Self {
+        self.then(Step::Move(pos.into_vec2()))
+    }
+
+    /// Goes straight to `end`.
+    pub fn line_to(self, end: impl IntoVec2) -> Self {
+        self.then(Step::Line(end.into_vec2()))
+    }
+
+    /// Curves to `end`, pulled toward `control`.
+    pub fn quad_to(self, control: impl IntoVec2, end: impl IntoVec2) -> Self {
+        self.then(Step::Quad([control.into_vec2(), end.into_vec2()]))
+    }
+
+    /// Curves to `end`, leaving toward `first` and arriving from `second`.
+    pub fn cubic_to(self, first: impl IntoVec2, second: impl IntoVec2, end: impl IntoVec2) -> Self {
+        self.then(Step::Cubic([
+            first.into_vec2(),
+            second.into_vec2(),
+            end.into_vec2(),
+        ]))
+    }
+
+    /// Goes straight back to the start of this piece, and joins it.
+    pub fn close(self) -> Self {
+        self.then(Step::Close)
+    }
+
+    fn then(mut self, step: Step) -> Self {
+        self.steps.push(step);
+        self
+    }
+}
+
+impl Canvas {
+    /// Fills every part that `path` winds around, closing any open piece.
+    pub fn fill_path(&mut self, path: &Curve, color: impl Into<Paint>) {
+        self.path(path, None, &color.into());
+    }
+
+    /// Draws a line `width` wide centred on `path`, with flat ends and round joins.
+    pub fn stroke_path(&mut self, path: &Curve, width: impl Number, color: impl Into<Paint>) {
+        self.path(path, Some(width.to_f64()), &color.into());
+    }
+
+    fn path(&mut self, path: &Curve, width: Option<f64>, paint: &Paint) {
+        let (mut points, crisp, matrix) = (
+            std::mem::take(&mut self.points),
+            self.pixel_art,
+            self.scope.matrix,
+        );
+        let margin = width.unwrap_or(0.0) * (matrix.x.length() + matrix.y.length());
+        let finish = |outline: &mut Outline, points: &mut Vec<Point>, closed| {
+            match width {
+                Some(width) => outline.stroke(points, closed, width, crisp),
+                None => points.iter().for_each(|&point| outline.add(point)),
+            }
+            outline.close();
+            points.clear();
+        };
+        self.fill_outline(paint, &mut |outline| {
+            for step in &path.steps {
+                let start = |first: Vec2| points.last().copied().unwrap_or(first.into());
+                let cubic = match *step {
+                    Step::Move(pos) => {
+                        finish(outline, &mut points, false);
+                        points.push(pos.into());
+                        continue;
+                    }
+                    Step::Line(end) => {
+                        points.push(end.into());
+                        continue;
+                    }
+                    Step::Close => {
+                        let first = points.first().copied();
+                        finish(outline, &mut points, true);
+                        points.extend(first);
+                        continue;
+                    }
+                    Step::Quad([control, end]) => {
+                        let pulled = |end: Point| (end + Point::from(control) * 2.0) * (1.0 / 3.0);
+                        [
+                            start(control),
+                            pulled(start(control)),
+                            pulled(end.into()),
+                            end.into(),
+                        ]
+                    }
+                    Step::Cubic([a, b, end]) => [start(a), a.into(), b.into(), end.into()],
+                };
+                if points.is_empty() {
+                    points.push(cubic[0]);
+                }
+                flatten(outline, cubic, margin, 0, &mut points);
+            }
+            finish(outline, &mut points, false);
+        });
+        self.points = points;
+    }
+}
+
+/// Adds points along a cubic curve, after its first, halving it only where it can be seen.
+fn flatten(
+    outline: &Outline,
+    [a, b, c, d]: [Point; 4],
+    margin: f64,
+    depth: u32,
+    points: &mut Vec<Point>,
+) {
+    let matrix = outline.matrix;
+    let bow = |a: Point, b: Point, c: Point| matrix.turn(a.mid(c) - b).length();
+    let (first, second) = (bow(a, b, c), bow(b, c, d));
+    if !(first + second).is_finite() {
+        // A point that is not finite keeps the whole path from being drawn.
+        return points.push(Point::splat(f64::NAN));
+    }
+    if depth == MAX_DEPTH
+        || outline.is_flat(
+            matrix.apply(a),
+            matrix.apply(d),
+            1.5 * first.max(second),
+            margin,
+        )
+    {
+        return points.push(d);
+    }
+    let (ab, bc, cd) = (a.mid(b), b.mid(c), c.mid(d));
+    let (left, right) = (ab.mid(bc), bc.mid(cd));
+    let middle = left.mid(right);
+    flatten(outline, [a, ab, left, middle], margin, depth + 1, points);
+    flatten(outline, [middle, right, cd, d], margin, depth + 1, points);
+}

@@ -1,0 +1,183 @@
+//! Calls that work on pixels rather than shapes.
+
+use super::geometry::{Point, point};
+use super::{Canvas, Image};
+use crate::math::{IntoVec2, Number, Vec2, vec2};
+use crate::raster::{self, Blend, Color, Command, Op, unpremultiply};
+
+impl Canvas {
+    /// Replaces every pixel inside the clip with `color`, whatever the transform and blend mode.
+    pub fn clear(&mut self, color: Color) {
+        if self.scope.clip.area == self.surface.area() {
+            self.surface.discard();
+        }
+        self.cover_clip(color, Op::Rect);
+    }
+
+    /// Moves every pixel inside the clip `amount` of the way to `color`, from 0 to 1. Repeating it
+    /// reaches the colour exactly, so trails leave no ghosts.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(1, 1);
+    /// canvas.clear(Color::WHITE);
+    /// (0..100).for_each(|_| canvas.fade(Color::NAVY, 0.05));
+    /// assert_eq!(canvas.pixel((0, 0)), Some(Color::NAVY));
+    /// ```
+    pub fn fade(&mut self, color: Color, amount: impl Number) {
+        let amount = amount.to_f32();
+        if amount > 0.0 {
+            self.cover_clip(color, Op::Fade(((amount * 255.0 + 0.5) as u8).max(1)));
+        }
+    }
+
+    fn cover_clip(&mut self, color: Color, op: Op) {
+        let area = self.scope.clip.area;
+        if !area.is_empty() {
+            self.surface.push(Command {
+                area,
+                color: color.bits(),
+                ramp: 0,
+                blend: Blend::Replace,
+                op,
+            });
+        }
+    }
+
+    /// Paints the pixel that holds `pos`. Under a zoom that is a square, and never less than a pixel.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(4, 4);
+    /// canvas.set_pixel((1.9, 2), Color::RED);
+    /// assert_eq!(canvas.pixel((1, 2)), Some(Color::RED));
+    /// ```
+    #[inline]
+    pub fn set_pixel(&mut self, pos: impl IntoVec2, color: Color) {
+        self.put_pixel(pos.into_vec2(), color);
+    }
+
+    #[inline]
+    fn put_pixel(&mut self, pos: Vec2, color: Color) {
+        let (scope, at) = (&self.scope, Point::from(pos));
+        if !(scope.identity && matches!(scope.blend, Blend::Alpha)) {
+            return self.paint_pixel(pos, color);
+        }
+        let (min, max) = (scope.clip.min, scope.clip.max);
+        if at.x >= min.x && at.x < max.x && at.y >= min.y && at.y < max.y {
+            let pixel = self
+                .surface
+                .pixel(pos.x as u32 as usize, pos.y as u32 as usize);
+            *pixel = if color.a == 255 {
+                color.bits()
+            } else {
+                raster::blend(*pixel, color)
+            };
+        }
+    }
+
+    #[inline(never)]
+    fn paint_pixel(&mut self, pos: Vec2, color: Color) {
+        let pos = pos.floor();
+        if self.scope.zoom > 1.0 {
+            return self.fill_rect(pos, Vec2::ONE, color);
+        }
+        let center = self
+            .scope
+            .matrix
+            .apply(Point::from(pos) + Point::splat(0.5));
+        let min = (center - Point::splat(0.5)).snap();
+        if let Some(area) = self.scope.clip.cut(min, min + point(1.0, 1.0)) {
+            self.paint(area, Op::Rect, &color.into());
+        }
+    }
+
+    /// The colour of the canvas pixel that holds `pos`, whatever the scopes, or `None` outside.
+    #[inline]
+    pub fn pixel(&mut self, pos: impl IntoVec2) -> Option<Color> {
+        let (x, y) = index(pos.into_vec2(), self.size())?;
+        Some(unpremultiply(*self.surface.pixel(x, y)))
+    }
+
+    /// Paints every pixel inside the clip with `color(pos)`, on all cores.
+    ///
+    /// `pos` is the pixel's top left corner in the current coordinates, so with no transform it is
+    /// the pixel's column and row.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(256, 256);
+    /// canvas.shade(|pos| Color::rgb(pos.x as u8, pos.y as u8, 0));
+    /// assert_eq!(canvas.pixel((7, 9)), Some(Color::rgb(7, 9, 0)));
+    /// ```
+    pub fn shade(&mut self, color: impl Fn(Vec2) -> Color + Sync) {
+        self.shade_runs(&|start, step, run| {
+            for (x, pixel) in (0_i32..).zip(run) {
+                *pixel = color(start + step * x as f32).bits();
+            }
+        });
+    }
+
+    /// `fill(start, step, run)` writes straight colours for the points `start + step * index`.
+    fn shade_runs(&mut self, fill: &(dyn Fn(Vec2, Vec2, &mut [u32]) + Sync)) {
+        const RUN: usize = 256;
+        let (area, blend, level) = (self.scope.clip.area, self.scope.blend, self.surface.level);
+        if area.is_empty() {
+            return;
+        }
+        let inverse = self.scope.matrix.inverse();
+        self.surface.for_each_row(area, &|y, row| {
+            let mut colors = [0; RUN];
+            for (index, pixels) in row.chunks_mut(RUN).enumerate() {
+                let start = point((area.left as usize + index * RUN) as f64, y as f64);
+                let colors = &mut colors[..pixels.len()];
+                fill(inverse.apply(start).to_vec2(), inverse.x.to_vec2(), colors);
+                raster::blend_run(level, pixels, colors, blend);
+            }
+        });
+    }
+
+    /// Every pixel as premultiplied `0xAARRGGBB`, row after row with no padding.
+    #[inline]
+    pub fn pixels(&mut self) -> &[u32] {
+        self.surface.pixels()
+    }
+
+    /// [`Canvas::pixels`], to change.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(4, 4);
+    /// canvas.pixels_mut()[4 * 2 + 1] = 0xff_ff0000;
+    /// assert_eq!(canvas.pixel((1, 2)), Some(Color::RED));
+    /// ```
+    #[inline]
+    pub fn pixels_mut(&mut self) -> &mut [u32] {
+        self.surface.pixels()
+    }
+
+    /// A copy of the picture, to draw elsewhere.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut stamp = Canvas::new(8, 8);
+    /// stamp.fill_circle((4, 4), 4, Color::RED);
+    /// let mut canvas = Canvas::new(100, 100);
+    /// canvas.draw(&stamp.to_image(), (50, 50));
+    /// assert_eq!(canvas.pixel((54, 54)), Some(Color::RED));
+    /// ```
+    pub fn to_image(&mut self) -> Image {
+        let (width, height) = (self.surface.width, self.surface.height);
+        let mut pixels = Image::buffer(width, height);
+        pixels.extend_from_slice(self.pixels());
+        Image::from_premultiplied(width, height, pixels)
+    }
+}
+
+/// The column and row that hold `pos`, if it is within `size`.
+#[inline]
+pub(super) fn index(pos: Vec2, size: Vec2) -> Option<(usize, usize)> {
+    (pos.cmpge(vec2(0.0, 0.0)) & pos.cmplt(size))
+        .all()
+        .then_some((pos.x as usize, pos.y as usize))
+}

@@ -1,0 +1,418 @@
+//! Rectangles and round shapes. A stroke lies inside its shape, so it has the fill's extent.
+
+use std::f64::consts::TAU;
+
+use super::geometry::{Matrix, Point, point, snap};
+use super::{Canvas, Paint};
+use crate::math::{IntoVec2, Number, Vec2};
+use crate::raster::{Op, Round};
+
+/// The stroke width that leaves no hole.
+const FILL: f64 = f64::INFINITY;
+
+/// The round kernel works in `f32`, which is fine enough up to this distance from the centre.
+const LARGEST: f64 = 4096.0;
+
+impl Canvas {
+    /// Fills the rectangle of `size` with a corner at `pos`. Unless it is turned, its edges are
+    /// rounded to whole pixels, so neighbours leave no seam.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(100, 100);
+    /// canvas.fill_rect((10, 10), (30, 20), Color::TEAL);
+    /// assert_eq!(canvas.pixel((39, 29)), Some(Color::TEAL));
+    /// ```
+    #[inline]
+    pub fn fill_rect(&mut self, pos: impl IntoVec2, size: impl IntoVec2, color: impl Into<Paint>) {
+        self.rect(pos.into_vec2(), size.into_vec2(), &color.into());
+    }
+
+    /// Draws the outermost `width` of the rectangle of `size` with a corner at `pos`.
+    pub fn stroke_rect(
+        &mut self,
+        pos: impl IntoVec2,
+        size: impl IntoVec2,
+        width: impl Number,
+        color: impl Into<Paint>,
+    ) {
+        self.round_rect(
+            pos.into_vec2(),
+            size.into_vec2(),
+            0.0,
+            width.to_f64(),
+            &color.into(),
+        );
+    }
+
+    /// Fills a rectangle whose corners have `radius`, or as much of it as fits.
+    pub fn fill_round_rect(
+        &mut self,
+        pos: impl IntoVec2,
+        size: impl IntoVec2,
+        radius: impl Number,
+        color: impl Into<Paint>,
+    ) {
+        self.round_rect(
+            pos.into_vec2(),
+            size.into_vec2(),
+            radius.to_f64(),
+            FILL,
+            &color.into(),
+        );
+    }
+
+    /// Draws the outermost `width` of a rectangle whose corners have `radius`.
+    pub fn stroke_round_rect(
+        &mut self,
+        pos: impl IntoVec2,
+        size: impl IntoVec2,
+        radius: impl Number,
+        width: impl Number,
+        color: impl Into<Paint>,
+    ) {
+        self.round_rect(
+            pos.into_vec2(),
+            size.into_vec2(),
+            radius.to_f64(),
+            width.to_f64(),
+            &color.into(),
+        );
+    }
+
+    /// Fills the circle of `radius` around `center`.
+    #[inline]
+    pub fn fill_circle(
+        &mut self,
+        center: impl IntoVec2,
+        radius: impl Number,
+        color: impl Into<Paint>,
+    ) {
+        self.circle(center.into_vec2(), radius.to_f32(), FILL, &color.into());
+    }
+
+    /// Draws the outermost `width` of the circle of `radius` around `center`.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(100, 100);
+    /// canvas.stroke_circle((50, 50), 40, 5, Color::RED);
+    /// assert_eq!(canvas.pixel((87, 50)), Some(Color::RED));
+    /// assert_eq!(canvas.pixel((90, 50)), Some(Color::TRANSPARENT));
+    /// ```
+    pub fn stroke_circle(
+        &mut self,
+        center: impl IntoVec2,
+        radius: impl Number,
+        width: impl Number,
+        color: impl Into<Paint>,
+    ) {
+        self.circle(
+            center.into_vec2(),
+            radius.to_f32(),
+            width.to_f64(),
+            &color.into(),
+        );
+    }
+
+    /// Fills the ellipse around `center` that reaches `radii` along x and y.
+    pub fn fill_ellipse(
+        &mut self,
+        center: impl IntoVec2,
+        radii: impl IntoVec2,
+        color: impl Into<Paint>,
+    ) {
+        self.ellipse(center.into_vec2(), radii.into_vec2(), FILL, &color.into());
+    }
+
+    /// Draws the outermost `width` of the ellipse around `center` that reaches `radii` along x and y.
+    pub fn stroke_ellipse(
+        &mut self,
+        center: impl IntoVec2,
+        radii: impl IntoVec2,
+        width: impl Number,
+        color: impl Into<Paint>,
+    ) {
+        self.ellipse(
+            center.into_vec2(),
+            radii.into_vec2(),
+            width.to_f64(),
+            &color.into(),
+        );
+    }
+
+    /// Fills a slice of a circle from the angle `start`, clockwise through `sweep`. Angle 0 points
+    /// right. A negative sweep runs the other way, and one of a turn or more is the whole circle.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(100, 100);
+    /// canvas.fill_arc((50, 50), 40, 0.6, std::f32::consts::TAU - 1.2, Color::YELLOW);
+    /// assert_eq!(canvas.pixel((20, 50)), Some(Color::YELLOW));
+    /// assert_eq!(canvas.pixel((80, 50)), Some(Color::TRANSPARENT));
+    /// ```
+    pub fn fill_arc(
+        &mut self,
+        center: impl IntoVec2,
+        radius: impl Number,
+        start: impl Number,
+        sweep: impl Number,
+        color: impl Into<Paint>,
+    ) {
+        self.arc(
+            center.into_vec2(),
+            radius.to_f32(),
+            [start.to_f64(), sweep.to_f64()],
+            FILL,
+            &color.into(),
+        );
+    }
+
+    /// Draws the outermost `width` of the curved edge of the slice that [`Canvas::fill_arc`] fills.
+    pub fn stroke_arc(
+        &mut self,
+        center: impl IntoVec2,
+        radius: impl Number,
+        start: impl Number,
+        sweep: impl Number,
+        width: impl Number,
+        color: impl Into<Paint>,
+    ) {
+        self.arc(
+            center.into_vec2(),
+            radius.to_f32(),
+            [start.to_f64(), sweep.to_f64()],
+            width.to_f64(),
+            &color.into(),
+        );
+    }
+
+    /// The whole-pixel corners of the upright box around a rectangle, if it is finite.
+    #[inline(always)]
+    pub(super) fn snapped_box(&self, pos: Vec2, size: Vec2) -> Option<(Point, Point)> {
+        // Adding in `f32` gives the very number that a caller would place the next rectangle at.
+        let (start, end) = (Point::from(pos), Point::from(pos + size));
+        let (min, max) = if self.scope.identity {
+            (start.min(end), start.max(end))
+        } else {
+            self.scope.matrix.bounds(start, end)
+        };
+        end.is_finite().then(|| (min.snap(), max.snap()))
+    }
+
+    /// `point`, moved to a whole canvas pixel in pixel art.
+    pub(super) fn aligned(&self, point: Point) -> Point {
+        let matrix = self.scope.matrix;
+        if self.pixel_art {
+            matrix.inverse().apply(matrix.apply(point).snap())
+        } else {
+            point
+        }
+    }
+
+    /// A stroke's width if it has any, which in pixel art is a whole number of canvas pixels.
+    #[inline(always)]
+    pub(super) fn border(&self, width: f64) -> Option<f64> {
+        let zoom = self.scope.zoom;
+        (width > 0.0).then(|| {
+            if self.pixel_art {
+                snap(width * zoom).max(1.0) / zoom
+            } else {
+                width
+            }
+        })
+    }
+
+    fn rect(&mut self, pos: Vec2, size: Vec2, paint: &Paint) {
+        if !self.scope.upright {
+            self.round_rect(pos, size, 0.0, FILL, paint);
+        } else if let Some((min, max)) = self.snapped_box(pos, size)
+            && let Some(area) = self.scope.clip.cut(min, max)
+        {
+            self.paint(area, Op::Rect, paint);
+        }
+    }
+
+    fn round_rect(&mut self, pos: Vec2, size: Vec2, radius: f64, width: f64, paint: &Paint) {
+        let (Some(width), Some((min, max)), false) = (
+            self.border(width),
+            self.snapped_box(pos, size),
+            radius.is_nan(),
+        ) else {
+            return;
+        };
+        let radius = Point::splat(radius.max(0.0).min(size.abs().min_element() as f64 / 2.0));
+        let matrix = self.scope.matrix;
+        if !self.scope.upright {
+            let (start, end) = (Point::from(pos), Point::from(pos + size));
+            return self.round_outline(
+                matrix,
+                start.min(end),
+                start.max(end),
+                radius,
+                Point::splat(width),
+                paint,
+            );
+        }
+        let (scale, half) = ((matrix.x + matrix.y).abs(), (max - min) * 0.5);
+        let width = (scale * width).snap().max(Point::splat(1.0));
+        let radii = (radius * scale).min(half);
+        if radii.x.min(radii.y) <= 0.5 {
+            self.frame(min, max, width, paint);
+        } else if self.scope.uniform && half.x.max(half.y) <= LARGEST {
+            self.round(min.mid(max), half, radii.x.min(radii.y), width.x, paint);
+        } else {
+            self.round_outline(Matrix::IDENTITY, min, max, radii, width, paint);
+        }
+    }
+
+    /// Four rectangles that do not overlap, on whole canvas pixels.
+    fn frame(&mut self, min: Point, max: Point, width: Point, paint: &Paint) {
+        let near = (min + width).min(max);
+        let far = (max - width).max(near);
+        for (from, to) in [
+            (min, point(max.x, near.y)),
+            (point(min.x, near.y), point(near.x, far.y)),
+            (point(far.x, near.y), point(max.x, far.y)),
+            (point(min.x, far.y), max),
+        ] {
+            if let Some(area) = self.scope.clip.cut(from, to) {
+                self.paint(area, Op::Rect, paint);
+            }
+        }
+    }
+
+    fn round_outline(
+        &mut self,
+        matrix: Matrix,
+        min: Point,
+        max: Point,
+        radii: Point,
+        width: Point,
+        paint: &Paint,
+    ) {
+        self.fill_outline(paint, &mut |outline| {
+            outline.matrix = matrix;
+            outline.round_rect(min, max, radii, false);
+            let (min, max) = (min + width, max - width);
+            if min.x < max.x && min.y < max.y {
+                outline.round_rect(min, max, (radii - width).max(Point::ZERO), true);
+            }
+        });
+    }
+
+    /// Takes canvas pixels.
+    #[inline(always)]
+    fn round(&mut self, center: Point, half: Point, radius: f64, width: f64, paint: &Paint) {
+        if let Some(area) = self.scope.clip.touched(center - half, center + half) {
+            let round = Round {
+                center: center.to_vec2(),
+                half: half.to_vec2(),
+                radius: radius as f32,
+                width: width.min(LARGEST) as f32,
+                crisp: self.pixel_art,
+            };
+            self.paint(area, Op::Round(round), paint);
+        }
+    }
+
+    fn circle(&mut self, center: Vec2, radius: f32, width: f64, paint: &Paint) {
+        let (Some(border), true) = (self.border(width), radius > 0.0) else {
+            return;
+        };
+        let zoom = self.scope.zoom;
+        let (mut middle, mut reach) =
+            (self.scope.matrix.apply(center.into()), radius as f64 * zoom);
+        if self.pixel_art {
+            (middle, Point { x: reach, .. }) = whole_pixels(middle, Point::splat(reach));
+        }
+        // Distance says too little about how much of a pixel a speck covers.
+        if self.scope.uniform && (0.5..=LARGEST).contains(&reach) {
+            self.round(middle, Point::splat(reach), reach, border * zoom, paint);
+        } else {
+            self.oval(center, Point::splat(radius.into()), border, paint);
+        }
+    }
+
+    fn ellipse(&mut self, center: Vec2, radii: Vec2, width: f64, paint: &Paint) {
+        let radii = radii.abs();
+        if radii.x == radii.y {
+            self.circle(center, radii.x, width, paint);
+        } else if let (Some(width), true) = (self.border(width), radii.min_element() > 0.0) {
+            self.oval(center, radii.into(), width, paint);
+        }
+    }
+
+    /// The centre and radii of an ellipse, whose box in pixel art is on whole canvas pixels.
+    fn aligned_oval(&self, center: Vec2, radii: Point) -> (Point, Point) {
+        let matrix = self.scope.matrix;
+        if !(self.pixel_art && self.scope.upright) {
+            return (self.aligned(center.into()), radii);
+        }
+        let (center, radii) = whole_pixels(matrix.apply(center.into()), matrix.turn(radii).abs());
+        (
+            matrix.inverse().apply(center),
+            matrix.inverse().turn(radii).abs(),
+        )
+    }
+
+    fn oval(&mut self, center: Vec2, radii: Point, width: f64, paint: &Paint) {
+        let (center, radii) = self.aligned_oval(center, radii);
+        self.fill_outline(paint, &mut |outline| {
+            outline.ring(&|direction| center + direction * radii, false);
+            if width < radii.x.min(radii.y) {
+                outline.ring(&|direction| center + inset(radii, direction, width), true);
+            }
+        });
+    }
+
+    fn arc(
+        &mut self,
+        center: Vec2,
+        radius: f32,
+        [start, sweep]: [f64; 2],
+        width: f64,
+        paint: &Paint,
+    ) {
+        let (Some(border), true) = (
+            self.border(width),
+            radius > 0.0 && (start + sweep).is_finite(),
+        ) else {
+            return;
+        };
+        if sweep.abs() >= TAU - 1e-6 {
+            return self.circle(center, radius, width, paint);
+        }
+        let (center, radii) = self.aligned_oval(center, Point::splat(radius.into()));
+        let (start, inner) = (start % TAU, (radii - Point::splat(border)).max(Point::ZERO));
+        self.fill_outline(paint, &mut |outline| {
+            outline.arc(&|direction| center + direction * radii, start, sweep);
+            outline.arc(
+                &|direction| center + direction * inner,
+                start + sweep,
+                -sweep,
+            );
+        });
+    }
+}
+
+/// Rounds the size before the place, so that a moving shape keeps its size.
+fn whole_pixels(center: Point, radii: Point) -> (Point, Point) {
+    let radii = (radii * 2.0).snap().max(Point::splat(1.0)) * 0.5;
+    ((center - radii).snap() + radii, radii)
+}
+
+/// The point `depth` inside the edge of an ellipse, from the edge point `direction * radii`.
+fn inset(radii: Point, direction: Point, depth: f64) -> Point {
+    if radii.x < radii.y {
+        let swap = |p: Point| point(p.y, p.x);
+        return swap(inset(swap(radii), swap(direction), depth));
+    }
+    let normal = direction * point(radii.y, radii.x);
+    if depth * radii.x < radii.y * normal.length() || radii.x == radii.y {
+        return direction * radii - normal.unit() * depth;
+    }
+    // Near a sharp end the points from above and below would cross, so the hole ends in a corner.
+    let reach = (radii.x * radii.x - radii.y * radii.y) * (1.0 - (depth / radii.y).powi(2));
+    point(reach.sqrt().copysign(direction.x), 0.0)
+}

@@ -1,0 +1,99 @@
+//! An image's pixels, and what is known about their opacity.
+
+use super::{Area, SLACK};
+
+/// The side of the squares whose opacity is kept, so that a region need not scan its pixels.
+const BLOCK: usize = 8;
+
+/// Which kinds of pixel an image may hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Opacity(u8);
+
+impl Opacity {
+    const CLEAR: u8 = 1;
+    const PARTIAL: u8 = 2;
+    const SOLID: u8 = 4;
+
+    #[inline(always)]
+    pub fn is_opaque(self) -> bool {
+        self.0 == Self::SOLID
+    }
+
+    #[inline(always)]
+    pub fn is_invisible(self) -> bool {
+        self.0 == Self::CLEAR
+    }
+
+    /// Every pixel is either opaque or invisible.
+    #[inline(always)]
+    pub fn is_cut_out(self) -> bool {
+        self.0 & Self::PARTIAL == 0
+    }
+
+    #[inline(always)]
+    pub fn has_solid(self) -> bool {
+        self.0 & Self::SOLID != 0
+    }
+}
+
+/// Premultiplied pixels that never change.
+pub(crate) struct Bitmap {
+    pub width: usize,
+    pub height: usize,
+    /// The rows, then [`SLACK`] spare pixels.
+    pub(super) padded: Vec<u32>,
+    blocks: Vec<u8>,
+}
+
+impl Bitmap {
+    pub fn new(width: usize, height: usize, mut pixels: Vec<u32>) -> Self {
+        assert_eq!(pixels.len(), width * height);
+        let across = width.div_ceil(BLOCK);
+        let mut blocks = vec![0; across * height.div_ceil(BLOCK)];
+        let mut columns = vec![0_u8; width];
+        for y in 0..height {
+            let (row, kinds) = (&pixels[y * width..][..width], &mut columns[..width]);
+            // A `while` loop is several times faster than an iterator in an unoptimised build.
+            let mut x = 0;
+            while x < width {
+                kinds[x] |= 1 << ((row[x] != 0) as u8 + (row[x] >= 0xff00_0000) as u8);
+                x += 1;
+            }
+            if (y + 1) % BLOCK == 0 || y + 1 == height {
+                let row = &mut blocks[y / BLOCK * across..];
+                for (block, kinds) in row.iter_mut().zip(columns.chunks(BLOCK)) {
+                    *block = kinds.iter().fold(0, |all, kind| all | kind);
+                }
+                columns.fill(0);
+            }
+        }
+        pixels.reserve_exact(SLACK);
+        pixels.extend([0; SLACK]);
+        Self {
+            width,
+            height,
+            padded: pixels,
+            blocks,
+        }
+    }
+
+    pub fn pixels(&self) -> &[u32] {
+        &self.padded[..self.width * self.height]
+    }
+
+    /// The kinds of pixel in `region`, and perhaps some from just outside it.
+    pub fn opacity(&self, region: Area) -> Opacity {
+        if region.is_empty() {
+            return Opacity(Opacity::CLEAR);
+        }
+        let blocks = |from: u16, to: u16| from as usize / BLOCK..(to as usize).div_ceil(BLOCK);
+        let mut kinds = 0;
+        for y in blocks(region.top, region.bottom) {
+            let row = &self.blocks[y * self.width.div_ceil(BLOCK)..];
+            for block in &row[blocks(region.left, region.right)] {
+                kinds |= block;
+            }
+        }
+        Opacity(kinds)
+    }
+}

@@ -1,0 +1,158 @@
+//! What is recorded: one command for each draw call, in canvas pixels.
+
+use super::Opacity;
+use crate::math::Vec2;
+
+/// How new colour combines with what is already there; see `Canvas::with_blend`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Blend {
+    /// Lays it on top, like paint.
+    #[default]
+    Alpha,
+    /// Adds it, like light.
+    Add,
+    /// Darkens by it, like a shadow or tinted glass.
+    Multiply,
+    /// Overwrites, alpha included, so that a transparent colour erases.
+    Replace,
+}
+
+/// A rectangle of whole pixels, without its right and bottom edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub left: u16,
+    pub top: u16,
+    pub right: u16,
+    pub bottom: u16,
+}
+
+impl Area {
+    pub fn of_size(width: usize, height: usize) -> Self {
+        Self {
+            left: 0,
+            top: 0,
+            right: width as u16,
+            bottom: height as u16,
+        }
+    }
+
+    #[inline(always)]
+    pub fn width(self) -> usize {
+        self.right.saturating_sub(self.left) as usize
+    }
+
+    #[inline(always)]
+    pub fn height(self) -> usize {
+        self.bottom.saturating_sub(self.top) as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.left >= self.right || self.top >= self.bottom
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Command {
+    /// No pixel outside this changes.
+    pub area: Area,
+    /// Straight `0xAARRGGBB`: a shape's colour or an image's tint.
+    pub color: u32,
+    /// One more than the index of the gradient that colours a shape, or 0 for none.
+    pub ramp: u16,
+    pub blend: Blend,
+    pub op: Op,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Op {
+    /// The whole area.
+    Rect,
+    /// Moves the area this many 255ths of the way to the colour.
+    Fade(u8),
+    Round(Round),
+    Line(Line),
+    /// The list's edges `start..end`, filled by the non-zero rule.
+    Polygon {
+        start: u32,
+        end: u32,
+        crisp: bool,
+    },
+    Blit(Blit),
+    /// An index into the list's samples.
+    Sample(u32),
+}
+
+/// An upright rectangle with round corners, which may make it a circle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Round {
+    pub center: Vec2,
+    pub half: Vec2,
+    pub radius: f32,
+    /// How far the paint reaches in from the edge.
+    pub width: f32,
+    pub crisp: bool,
+}
+
+/// A smooth rectangle at any angle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line {
+    pub center: Vec2,
+    /// A unit vector along it.
+    pub direction: Vec2,
+    /// Half its length and half its width.
+    pub half: Vec2,
+}
+
+/// One side of a polygon, from its upper end down. Heights are in 65,536ths of a pixel, and x
+/// counts from the left of the command's area.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub top: i32,
+    pub bottom: i32,
+    pub x_top: f32,
+    pub x_bottom: f32,
+    /// 1 if the outline runs down here, and -1 if up.
+    pub winding: i32,
+}
+
+/// An image drawn pixel for pixel.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blit {
+    pub bitmap: u16,
+    /// The bitmap's pixel that lands on the area's top left.
+    pub x: u16,
+    pub y: u16,
+    pub flip_x: bool,
+    pub flip_y: bool,
+    pub opacity: Opacity,
+}
+
+/// An image drawn through a transform.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub bitmap: u16,
+    pub region: Area,
+    /// The canvas pixel whose centre shows the point `origin` of the region.
+    pub anchor: Vec2,
+    pub origin: Vec2,
+    /// How far the point moves for one pixel right, and for one pixel down.
+    pub per_x: Vec2,
+    pub per_y: Vec2,
+    pub smooth: bool,
+    /// The image fills the command's area, so it has no edges to find.
+    pub upright: bool,
+    pub opacity: Opacity,
+}
+
+/// A gradient between two premultiplied colours.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ramp {
+    pub colors: [u32; 2],
+    /// A pixel's centre less `origin` is mapped by `per_x` and `per_y`. The result's length, or
+    /// its x if the gradient is linear, runs from 0 to 1 between the colours.
+    pub origin: Vec2,
+    pub per_x: Vec2,
+    pub per_y: Vec2,
+    pub radial: bool,
+}

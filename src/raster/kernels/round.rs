@@ -1,0 +1,115 @@
+//! Circles, rings and round rectangles, from each pixel's distance to the edge.
+
+use fearless_simd::prelude::*;
+
+use super::{Band, Strip, brush, for_strips, rows_between};
+use crate::math::Vec2;
+use crate::raster::lanes::Lanes;
+use crate::raster::{BAND, Command, Round};
+
+/// Below this width, sorting rows into empty, edge and solid costs more than it saves.
+const SMALL: usize = 48;
+
+/// The points within `reach` of an upright rectangle, where coverage falls to nothing.
+#[derive(Clone, Copy)]
+struct Outline {
+    straight: Vec2,
+    reach: f32,
+}
+
+impl Outline {
+    #[inline(always)]
+    fn new(round: &Round, half: Vec2, radius: f32) -> Self {
+        let reach = if round.crisp { radius } else { radius + 0.5 };
+        Self {
+            straight: half - radius,
+            reach,
+        }
+    }
+
+    /// The squared distance past the straight part, for offsets from the centre along one axis.
+    #[inline(always)]
+    fn beyond<S: Lanes>(offsets: S::f32s, straight: f32) -> S::f32s {
+        let beyond = (offsets.abs() - straight).max(0.0);
+        beyond * beyond
+    }
+
+    /// [`Self::beyond`] for each row of a band whose centre is at row `middle`.
+    #[inline(always)]
+    fn rows_beyond<S: Lanes>(self, simd: S, middle: f32, table: &mut [f32; BAND]) {
+        let mut row = 0;
+        while row < BAND {
+            Self::beyond::<S>(simd.count_from(row as f32) - middle, self.straight.y)
+                .store_slice(&mut table[row..row + S::N]);
+            row += S::N;
+        }
+    }
+
+    /// The rows that are at least `depth` inside, in the column `offset` from the centre.
+    #[inline(always)]
+    fn rows(self, middle: f32, offset: f32, depth: f32) -> u32 {
+        let (beyond, reach) = ((offset - self.straight.x).max(0.0), self.reach - depth);
+        if beyond >= reach {
+            return 0;
+        }
+        let half = self.straight.y + ((reach - beyond) * (reach + beyond)).sqrt();
+        rows_between(middle - half, middle + half)
+    }
+}
+
+#[inline(always)]
+pub(super) fn draw<S: Lanes>(
+    simd: S,
+    band: &mut Band,
+    command: &Command,
+    rows: u32,
+    round: &Round,
+) {
+    /// Covers the float error of the largest shape that comes here.
+    const MARGIN: f32 = 0.01;
+    let outer = Outline::new(round, round.half, round.radius);
+    let half = round.half - round.width;
+    let hollow = half.min_element() > 0.0;
+    let radius = (round.radius - round.width)
+        .max(0.5)
+        .min(half.min_element());
+    let inner = Outline::new(round, half, radius);
+    let sharpness = if round.crisp { 1e30 } else { 1.0 };
+
+    let middle = round.center.y - (band.top as f32 + 0.5);
+    let (mut outer_rows, mut inner_rows) = ([0.0; BAND], [0.0; BAND]);
+    outer.rows_beyond(simd, middle, &mut outer_rows);
+    if hollow {
+        inner.rows_beyond(simd, middle, &mut inner_rows);
+    }
+    for_strips!(strip in simd, command.area => {
+        let mut edge = rows;
+        if command.area.width() >= SMALL {
+            let left = strip.x as f32 + 0.5 - round.center.x;
+            let right = left + (S::N - 1) as f32;
+            let (near, far) = (left.max(-right).max(0.0), right.max(-left));
+            edge &= outer.rows(middle, near, -MARGIN);
+            let mut solid = edge & outer.rows(middle, far, 1.0 + MARGIN);
+            if hollow {
+                solid &= !inner.rows(middle, near, -MARGIN);
+                edge &= !inner.rows(middle, far, 1.0 + MARGIN);
+            }
+            if solid != 0 {
+                brush::fill(simd, band, command, strip, solid);
+                edge &= !solid;
+            }
+        }
+        let offsets = simd.count_from(strip.x as f32 + 0.5) - round.center.x;
+        let outer_columns = Outline::beyond::<S>(offsets, outer.straight.x);
+        let inner_columns = Outline::beyond::<S>(offsets, inner.straight.x);
+        brush::cover(simd, band, command, strip, edge, #[inline(always)] |row| {
+            let depth = simd.float(outer.reach) - (outer_columns + outer_rows[row]).sqrt();
+            let mut coverage = simd.unit(depth * sharpness);
+            if hollow {
+                let depth = simd.float(inner.reach) - (inner_columns + inner_rows[row]).sqrt();
+                coverage = (coverage - simd.unit(depth * sharpness)).max(0.0);
+            }
+            coverage
+        });
+    });
+}

@@ -1,0 +1,192 @@
+//! Arithmetic on a vector of pixels, and the choice of instruction set.
+//!
+//! Nothing here or in the kernels fuses a multiply with an add or approximates, so every level
+//! gives the same bits.
+
+use fearless_simd::prelude::*;
+
+/// The instruction sets that kernels are compiled for. Each one costs build time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Level {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Sse2(fearless_simd::Sse2),
+    #[cfg(not(target_arch = "x86_64"))]
+    Native(fearless_simd::Level),
+}
+
+impl Level {
+    /// Every level this machine has, the best first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let level = fearless_simd::Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let levels = [
+            level.as_avx512().map(Self::Avx512),
+            level.as_avx2().map(Self::Avx2),
+            level.as_sse2().map(Self::Sse2),
+        ];
+        #[cfg(not(target_arch = "x86_64"))]
+        let levels = [Some(Self::Native(level))];
+        levels.into_iter().flatten()
+    }
+
+    pub fn best() -> Self {
+        Self::all()
+            .next()
+            .expect("the lowest level is always there")
+    }
+}
+
+/// Evaluates `$work` with `$simd` bound to the token of `$level`.
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $work:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512($simd) => $work,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2($simd) => $work,
+            #[cfg(target_arch = "x86_64")]
+            Level::Sse2($simd) => $work,
+            #[cfg(not(target_arch = "x86_64"))]
+            Level::Native(level) => fearless_simd::dispatch!(level, $simd => $work),
+        }
+    };
+}
+pub(super) use dispatch;
+
+/// Pixel operations at a level's native width.
+pub(super) trait Lanes: Simd {
+    const N: usize = Self::u32s::LEN;
+
+    #[inline(always)]
+    fn int(self, value: u32) -> Self::u32s {
+        Self::u32s::splat(self, value)
+    }
+
+    #[inline(always)]
+    fn float(self, value: f32) -> Self::f32s {
+        Self::f32s::splat(self, value)
+    }
+
+    /// `start`, `start + 1` and so on.
+    #[inline(always)]
+    fn count_from(self, start: f32) -> Self::f32s {
+        const STEPS: [f32; 16] = [
+            0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.,
+        ];
+        Self::f32s::from_slice(self, &STEPS[..Self::N]) + start
+    }
+
+    #[inline(always)]
+    fn load(self, pixels: &[u32], at: usize) -> Self::u32s {
+        Self::u32s::from_slice(self, &pixels[at..at + Self::N])
+    }
+
+    #[inline(always)]
+    fn store(self, pixels: &mut [u32], at: usize, value: Self::u32s) {
+        value.store_slice(&mut pixels[at..at + Self::N]);
+    }
+
+    /// Rounds toward zero. The value must fit.
+    #[inline(always)]
+    fn truncate(self, value: Self::f32s) -> Self::u32s {
+        value.to_int::<Self::i32s>().bitcast()
+    }
+
+    #[inline(always)]
+    fn unit(self, value: Self::f32s) -> Self::f32s {
+        value.max(0.0).min(1.0)
+    }
+
+    /// Blue and red, then green and alpha, in 16 bits each.
+    #[inline(always)]
+    fn split(self, pixels: Self::u32s) -> (Self::u16s, Self::u16s) {
+        let pairs: Self::u16s = pixels.bitcast();
+        (pairs & 0xff, pairs >> 8)
+    }
+
+    /// Undoes [`Self::split`] for products of two bytes plus 128, dividing them by 255.
+    #[inline(always)]
+    fn join(self, even: Self::u16s, odd: Self::u16s) -> Self::u32s {
+        (((even + (even >> 8)) >> 8) | ((odd + (odd >> 8)) & 0xff00)).bitcast()
+    }
+
+    /// Each lane's value, a byte, in both of its halves.
+    #[inline(always)]
+    fn twice(self, value: Self::u32s) -> Self::u16s {
+        (value | (value << 16)).bitcast()
+    }
+
+    #[inline(always)]
+    fn alpha(self, pixels: Self::u32s) -> Self::u16s {
+        self.twice(pixels >> 24)
+    }
+
+    /// `pixels * amount / 255`.
+    #[inline(always)]
+    fn scale(self, pixels: Self::u32s, amount: Self::u16s) -> Self::u32s {
+        let (even, odd) = self.split(pixels);
+        self.join(even * amount + 128, odd * amount + 128)
+    }
+
+    /// `a * b / 255`, channel by channel.
+    #[inline(always)]
+    fn multiply(self, a: Self::u32s, b: Self::u32s) -> Self::u32s {
+        let (a, b) = (self.split(a), self.split(b));
+        self.join(a.0 * b.0 + 128, a.1 * b.1 + 128)
+    }
+
+    /// The pixels `amount` 255ths of the way from `from` to `to`.
+    #[inline(always)]
+    fn mix(self, from: Self::u32s, to: Self::u32s, amount: Self::u16s) -> Self::u32s {
+        let (from, to, rest) = (self.split(from), self.split(to), amount ^ 255);
+        self.join(
+            from.0 * rest + (to.0 * amount + 128),
+            from.1 * rest + (to.1 * amount + 128),
+        )
+    }
+
+    #[inline(always)]
+    fn add(self, a: Self::u32s, b: Self::u32s) -> Self::u32s {
+        a.to_bytes().saturating_add(b.to_bytes()).bitcast()
+    }
+
+    #[inline(always)]
+    fn over(self, below: Self::u32s, above: Self::u32s) -> Self::u32s {
+        self.add(above, self.scale(below, self.alpha(above) ^ 255))
+    }
+
+    /// Each lane plus all those before it.
+    #[inline(always)]
+    fn running_sum(self, mut sums: Self::u32s) -> Self::u32s {
+        let zero = self.int(0);
+        if const { Self::N == 16 } {
+            sums += zero.slide::<15>(sums);
+            sums += zero.slide::<14>(sums);
+            sums += zero.slide::<12>(sums);
+            sums + zero.slide::<8>(sums)
+        } else if const { Self::N == 8 } {
+            sums += zero.slide::<7>(sums);
+            sums += zero.slide::<6>(sums);
+            sums + zero.slide::<4>(sums)
+        } else {
+            sums += zero.slide::<3>(sums);
+            sums + zero.slide::<2>(sums)
+        }
+    }
+
+    /// The pixel at each index.
+    #[inline(always)]
+    fn gather(self, pixels: &[u32], indices: Self::u32s) -> Self::u32s {
+        Self::u32s::from_fn(
+            self,
+            #[inline(always)]
+            |lane| pixels[indices[lane] as usize],
+        )
+    }
+}
+
+impl<S: Simd> Lanes for S {}

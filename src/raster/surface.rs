@@ -1,0 +1,191 @@
+//! A buffer of pixels with the commands that are yet to be drawn on it.
+
+use std::sync::Mutex;
+
+use super::kernels::{self, Band, Scratch};
+use super::list::List;
+use super::{Area, BAND, Command, Level, Op, SLACK, pixel, threads};
+
+/// Pixels that start on a cache line and are followed by [`SLACK`] spare ones.
+#[derive(Default)]
+struct Aligned {
+    buffer: Vec<u32>,
+    start: usize,
+}
+
+impl Aligned {
+    /// Makes room for `len` pixels, losing the old ones if it has to grow.
+    fn reserve(&mut self, len: usize) {
+        if self.buffer.len() < len + 2 * SLACK {
+            self.buffer = vec![0; len + 2 * SLACK];
+            self.start = self.buffer.as_ptr().addr().wrapping_neg() % 64 / 4;
+        }
+    }
+
+    #[inline(always)]
+    fn padded(&mut self) -> &mut [u32] {
+        &mut self.buffer[self.start..]
+    }
+}
+
+/// What one thread needs for drawing.
+#[derive(Default)]
+struct Worker {
+    scratch: Scratch,
+    band: Aligned,
+}
+
+pub(crate) struct Surface {
+    pub width: usize,
+    pub height: usize,
+    pub list: List,
+    pub level: Level,
+    /// A fixed number of threads, in place of as many as the work repays.
+    pub threads: Option<usize>,
+    pixels: Aligned,
+    workers: Vec<Mutex<Worker>>,
+}
+
+impl Surface {
+    pub fn new(width: usize, height: usize) -> Self {
+        let mut surface = Self {
+            width: 0,
+            height: 0,
+            list: List::default(),
+            level: Level::best(),
+            threads: None,
+            pixels: Aligned::default(),
+            workers: vec![Mutex::default()],
+        };
+        surface.reset(width, height);
+        surface
+    }
+
+    /// Changes the size and forgets the commands, leaving the pixels with any values.
+    pub fn reset(&mut self, width: usize, height: usize) {
+        self.list.clear();
+        self.list.bins.resize_with(height.div_ceil(BAND), Vec::new);
+        self.pixels.reserve(width * height);
+        (self.width, self.height) = (width, height);
+    }
+
+    #[inline(always)]
+    pub fn area(&self) -> Area {
+        Area::of_size(self.width, self.height)
+    }
+
+    /// Records a command whose area is inside the surface and not empty.
+    #[inline(always)]
+    pub fn push(&mut self, command: Command) {
+        self.list.push(command);
+        if self.list.is_full() {
+            self.draw();
+        }
+    }
+
+    /// Drops the commands not yet drawn, because every pixel is about to be overwritten.
+    pub fn discard(&mut self) {
+        self.list.clear();
+    }
+
+    #[inline(always)]
+    pub fn flush(&mut self) {
+        if !self.list.commands.is_empty() {
+            self.draw();
+        }
+    }
+
+    #[inline(always)]
+    pub fn pixels(&mut self) -> &mut [u32] {
+        self.flush();
+        &mut self.pixels.padded()[..self.width * self.height]
+    }
+
+    #[inline(always)]
+    pub fn pixel(&mut self, x: usize, y: usize) -> &mut u32 {
+        self.flush();
+        &mut self.pixels.buffer[self.pixels.start + y * self.width + x]
+    }
+
+    /// Calls `paint(y, row)` for the part of each row that is in `area`, on every core.
+    pub fn for_each_row(&mut self, area: Area, paint: &(dyn Fn(usize, &mut [u32]) + Sync)) {
+        const ROWS: usize = 4;
+        // The caller's code may be slow, so guess high.
+        let nanos = 20 * (area.width() * area.height()) as u64;
+        let threads = self.threads.unwrap_or_else(|| threads::count_for(nanos));
+        let (width, top) = (self.width, area.top as usize);
+        let rows = &mut self.pixels()[top * width..area.bottom as usize * width];
+        threads::share(rows, ROWS * width, threads, &|_, index, rows| {
+            for (y, row) in rows.chunks_mut(width).enumerate() {
+                let row = &mut row[area.left as usize..area.right as usize];
+                paint(top + index * ROWS + y, row);
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn draw(&mut self) {
+        let threads = self
+            .threads
+            .unwrap_or_else(|| threads::count_for(self.list.nanos));
+        if threads.min(self.list.bands.len()) > 1 {
+            self.draw_on_threads(threads);
+        } else if let Ok(worker) = self.workers[0].get_mut() {
+            for index in self.list.bands.clone() {
+                let pixels = &mut self.pixels.padded()[index * BAND * self.width..];
+                let band = Band::new(pixels, self.width, index, &self.list, &mut worker.scratch);
+                kernels::draw(self.level, band);
+            }
+        }
+        self.list.clear();
+    }
+
+    /// A vector may reach past the end of a band, into pixels that another thread holds. So each
+    /// thread draws on a padded copy.
+    fn draw_on_threads(&mut self, threads: usize) {
+        if self.workers.len() < threads {
+            self.workers.resize_with(threads, Mutex::default);
+        }
+        let Self {
+            width,
+            height,
+            level,
+            ref list,
+            ref workers,
+            ..
+        } = *self;
+        let rows = list.bands.start * BAND..height.min(list.bands.end * BAND);
+        let pixels = &mut self.pixels.padded()[rows.start * width..rows.end * width];
+        threads::share(pixels, BAND * width, threads, &|thread, index, pixels| {
+            let index = list.bands.start + index;
+            let (Some(&first), Ok(mut worker)) = (list.bins[index].first(), workers[thread].lock())
+            else {
+                return;
+            };
+            let Worker { scratch, band } = &mut *worker;
+            band.reserve(BAND * width);
+            let copy = band.padded();
+            let first = &list.commands[first as usize];
+            let cleared = matches!(first.op, Op::Rect)
+                && first.area == Area::of_size(width, height)
+                && first.ramp == 0
+                && pixel::overwrite(first.color, first.blend).is_some();
+            if !cleared {
+                copy[..pixels.len()].copy_from_slice(pixels);
+            }
+            kernels::draw(level, Band::new(copy, width, index, list, scratch));
+            pixels.copy_from_slice(&copy[..pixels.len()]);
+        });
+    }
+}
+
+impl Clone for Surface {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new(self.width, self.height);
+        let len = self.width * self.height;
+        copy.pixels()
+            .copy_from_slice(&self.pixels.buffer[self.pixels.start..][..len]);
+        copy.list = self.list.clone();
+        copy
+    }
+}
