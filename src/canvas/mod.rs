@@ -2,6 +2,7 @@
 
 mod camera;
 mod file;
+mod follow;
 mod frame;
 mod geometry;
 mod image;
