@@ -15,6 +15,7 @@ mod scopes;
 mod shapes;
 mod sprite;
 mod stroke;
+mod text;
 
 pub use camera::Camera;
 pub(crate) use file::write_atomically;
@@ -22,6 +23,7 @@ pub use image::Image;
 pub use paint::{Gradient, Paint};
 pub use path::Curve;
 pub use sprite::Sprite;
+pub use text::{Font, TextStyle};
 
 use crate::math::{Number, Vec2, vec2};
 use crate::raster::{Level, MAX_SIDE, Scaler, Surface};
