@@ -1,1 +1,22 @@
-//! Files into values: images, fonts, animations and maps.
+//! Files into values: images, fonts, sounds, animations and maps.
+
+mod animation;
+#[cfg(feature = "aseprite")]
+mod aseprite;
+mod files;
+mod folder;
+mod image;
+#[cfg(feature = "jpeg")]
+mod jpeg;
+mod live;
+mod load;
+mod map;
+mod watch;
+
+pub use animation::Animation;
+pub use folder::Assets;
+#[doc(hidden)]
+pub use include_dir as __include_dir;
+pub use load::Asset;
+pub use map::{Contacts, MapObject, Properties, Tile, Tilemap};
+pub(crate) use watch::reload_changed;

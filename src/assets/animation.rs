@@ -1,0 +1,224 @@
+//! Which picture to show at which time.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::ops::Range;
+
+use anyhow::{Result, bail};
+
+use super::live::Live;
+use crate::canvas::{Canvas, Image};
+use crate::math::Number;
+
+/// Pictures in time. It holds no clock: keep a time in the state, and ask for the frame.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let sheet = Image::load("examples/assets/hero.png")?;
+/// let run = Animation::new(&sheet.grid(16, 16)[2..6], 10);
+/// let mut canvas = Canvas::new(64, 64);
+/// canvas.draw(run.frame(0.25), (8, 8));
+/// assert_eq!(run.duration(), 0.4);
+/// # anyhow::Ok(())
+/// ```
+#[derive(Clone)]
+pub struct Animation {
+    pub(super) reel: Live<Reel>,
+    /// Kept by name, so that it follows a reloaded file.
+    tag: Option<String>,
+    ping_pong: bool,
+    /// Set by `once` and `looping`, in place of what the file says.
+    loops: Option<bool>,
+}
+
+/// One frame at least, and tags that lie within the frames.
+#[derive(Clone, Default)]
+pub(super) struct Reel {
+    pub frames: Vec<Frame>,
+    pub tags: Vec<Tag>,
+}
+
+#[derive(Clone)]
+pub(super) struct Frame {
+    pub image: Image,
+    pub seconds: f64,
+}
+
+#[derive(Clone)]
+pub(super) struct Tag {
+    pub name: String,
+    pub frames: Range<usize>,
+    pub playback: Playback,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Playback {
+    pub reversed: bool,
+    pub ping_pong: bool,
+    /// How often the frames are run through, a ping-pong's way back included; `None` is for ever.
+    pub passes: Option<u32>,
+}
+
+impl Animation {
+    /// Loops through `frames` at `fps` frames a second. With no frames it shows nothing, and at a
+    /// rate that is not positive it stays on the first.
+    pub fn new(frames: impl IntoIterator<Item: Borrow<Image>>, fps: impl Number) -> Self {
+        let seconds = 1.0 / fps.to_f64().max(1e-30).min(1e30);
+        let frame = |image: Image| Frame { image, seconds };
+        let images = frames.into_iter().map(|image| image.borrow().clone());
+        let mut frames: Vec<_> = images.map(frame).collect();
+        if frames.is_empty() {
+            frames.push(frame(Canvas::new(1, 1).to_image()));
+        }
+        let tags = Vec::new();
+        Self::of(Reel { frames, tags })
+    }
+
+    pub(super) fn of(reel: Reel) -> Self {
+        Self {
+            reel: Live::new(reel),
+            tag: None,
+            ping_pong: false,
+            loops: None,
+        }
+    }
+
+    /// The part of an Aseprite file that has this tag, with its direction and repeat count.
+    pub fn tag(&self, name: &str) -> Result<Self> {
+        let names: Vec<_> = self.reel.tags.iter().map(|tag| &tag.name[..]).collect();
+        if !names.contains(&name) {
+            bail!("the animation has no tag {name:?}; its tags are {names:?}");
+        }
+        let tag = Some(name.to_owned());
+        Ok(Self {
+            tag,
+            ..self.clone()
+        })
+    }
+
+    /// Plays once, and stays on the last frame. A ping-pong goes there and back once.
+    #[must_use]
+    pub fn once(self) -> Self {
+        let loops = Some(false);
+        Self { loops, ..self }
+    }
+
+    /// Plays for ever, whatever the file says.
+    #[must_use]
+    pub fn looping(self) -> Self {
+        let loops = Some(true);
+        Self { loops, ..self }
+    }
+
+    /// Plays forwards and then backwards, without showing the end frames twice.
+    #[must_use]
+    pub fn ping_pong(self) -> Self {
+        let ping_pong = true;
+        Self { ping_pong, ..self }
+    }
+
+    /// The picture `time` seconds after the start.
+    pub fn frame(&self, time: impl Number) -> &Image {
+        self.clip().at(time.to_f64())
+    }
+
+    /// The seconds until it ends or, if it loops, until it repeats.
+    pub fn duration(&self) -> f32 {
+        let clip = self.clip();
+        clip.end().unwrap_or_else(|| clip.period()) as f32
+    }
+
+    /// Whether it has ended by `time`. A loop never has.
+    pub fn is_finished(&self, time: impl Number) -> bool {
+        let time = nudged(time.to_f64());
+        self.clip().end().is_some_and(|end| time >= end)
+    }
+
+    fn clip(&self) -> Clip<'_> {
+        let Reel { frames, tags } = &*self.reel;
+        let tag = tags.iter().find(|t| Some(&t.name) == self.tag.as_ref());
+        let mut playback = tag.map(|tag| tag.playback).unwrap_or_default();
+        playback.ping_pong |= self.ping_pong;
+        if let Some(loops) = self.loops {
+            playback.passes = (!loops).then_some(1 + u32::from(playback.ping_pong));
+        }
+        let frames = tag.map_or(&frames[..], |tag| &frames[tag.frames.clone()]);
+        playback.ping_pong &= frames.len() > 1;
+        Clip { frames, playback }
+    }
+}
+
+impl fmt::Debug for Animation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Animation")
+            .field("frames", &self.clip().frames.len())
+            .field("duration", &self.duration())
+            .finish_non_exhaustive()
+    }
+}
+
+/// 0.7 as an `f32` is just under 0.7, yet should show the frame that starts then.
+fn nudged(time: f64) -> f64 {
+    time.max(0.0) * (1.0 + f64::from(f32::EPSILON))
+}
+
+/// Frames, and how to play them.
+pub(super) struct Clip<'a> {
+    pub frames: &'a [Frame],
+    pub playback: Playback,
+}
+
+impl<'a> Clip<'a> {
+    pub fn at(&self, time: f64) -> &'a Image {
+        let time = nudged(time);
+        if self.end().is_some_and(|end| time >= end) {
+            return &self.step(self.last_step()).image;
+        }
+        let mut left = time % self.period();
+        let current = (0..self.steps()).find(|&step| {
+            left -= self.step(step).seconds;
+            left < 0.0
+        });
+        &self.step(current.unwrap_or(0)).image
+    }
+
+    /// The frames shown in one period.
+    fn steps(&self) -> usize {
+        match self.playback.ping_pong {
+            true => 2 * self.frames.len() - 2,
+            false => self.frames.len(),
+        }
+    }
+
+    fn step(&self, step: usize) -> &'a Frame {
+        let (step, last) = (step % self.steps(), self.frames.len() - 1);
+        let index = if step > last { 2 * last - step } else { step };
+        &self.frames[if self.playback.reversed {
+            last - index
+        } else {
+            index
+        }]
+    }
+
+    fn last_step(&self) -> usize {
+        let passes = self.playback.passes.unwrap_or(1) as usize;
+        match self.playback.ping_pong {
+            true => passes * (self.frames.len() - 1),
+            false => passes * self.frames.len() - 1,
+        }
+    }
+
+    fn seconds(&self, steps: usize) -> f64 {
+        (0..steps).map(|step| self.step(step).seconds).sum()
+    }
+
+    fn period(&self) -> f64 {
+        self.seconds(self.steps())
+    }
+
+    fn end(&self) -> Option<f64> {
+        self.playback.passes?;
+        let shown = self.last_step() + 1;
+        Some((shown / self.steps()) as f64 * self.period() + self.seconds(shown % self.steps()))
+    }
+}

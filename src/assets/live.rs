@@ -1,0 +1,75 @@
+//! A shared value that reloading can replace while references to it are held.
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::{Arc, OnceLock, Weak};
+
+use anyhow::Result;
+
+use super::files::Files;
+use super::watch::Reload;
+
+/// Reads as the newest version of a value. Each version links to the one that replaced it.
+#[derive(Clone)]
+pub(super) struct Live<T> {
+    value: Arc<T>,
+    newer: Arc<OnceLock<Live<T>>>,
+}
+
+impl<T> Live<T> {
+    pub fn new(value: T) -> Self {
+        Self {
+            value: Arc::new(value),
+            newer: Arc::default(),
+        }
+    }
+
+    fn newest(&self) -> &Self {
+        let mut version = self;
+        while let Some(newer) = version.newer.get() {
+            version = newer;
+        }
+        version
+    }
+}
+
+impl<T: Clone + Send + Sync + 'static> Live<T> {
+    /// This handle's own copy, until the next version arrives.
+    pub fn edit(&mut self) -> &mut T {
+        *self = self.newest().clone();
+        Arc::make_mut(&mut self.value)
+    }
+
+    #[cfg_attr(not(any(feature = "aseprite", feature = "tiled")), expect(dead_code))]
+    pub fn reloader(&self, load: fn(&mut Files, &Path) -> Result<T>) -> Box<dyn Reload> {
+        let slot = Arc::downgrade(&self.newest().newer);
+        Box::new(Reloader { slot, load })
+    }
+}
+
+impl<T> Deref for Live<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.newest().value
+    }
+}
+
+struct Reloader<T> {
+    slot: Weak<OnceLock<Live<T>>>,
+    load: fn(&mut Files, &Path) -> Result<T>,
+}
+
+impl<T: Send + Sync> Reload for Reloader<T> {
+    fn is_in_use(&self) -> bool {
+        self.slot.strong_count() > 0
+    }
+
+    fn reload(&mut self, files: &mut Files, path: &Path) -> Result<()> {
+        if let Some(slot) = self.slot.upgrade() {
+            let newer = Live::new((self.load)(files, path)?);
+            self.slot = Arc::downgrade(&slot.get_or_init(|| newer).newer);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! What a map is made of, wherever it came from.
+
+use glam::BVec2;
+
+use super::grid::{Cells, Grid};
+use super::object::{MapObject, Properties, Tile};
+use crate::assets::animation::{Clip, Frame, Playback};
+use crate::canvas::Image;
+use crate::math::{Rect, Vec2, vec2};
+use crate::raster::Color;
+
+#[derive(Clone, Default)]
+pub(in crate::assets) struct Map {
+    pub(super) tile_size: Vec2,
+    pub(super) size: Vec2,
+    /// Where the editor's (0, 0) lies.
+    pub(super) origin: Vec2,
+    pub(super) parallax_origin: Vec2,
+    pub(super) background: Option<Color>,
+    /// Along which axes tiles are drawn last to first.
+    pub(super) backwards: BVec2,
+    /// From the bottom up, with groups flattened.
+    pub(super) layers: Vec<Layer>,
+    /// By tile ID.
+    pub(super) kinds: Vec<Option<Kind>>,
+    /// How far any tile reaches out of its cell.
+    pub(super) overhang: f32,
+    /// Whether any layer or tile says that it blocks.
+    pub(super) marks_solids: bool,
+    pub(super) objects: Vec<MapObject>,
+    pub(super) properties: Properties,
+}
+
+#[derive(Clone)]
+pub(super) struct Layer {
+    /// The names of its groups from the outside in, and its own.
+    pub names: Vec<String>,
+    pub properties: Properties,
+    pub visible: bool,
+    pub offset: Vec2,
+    pub parallax: Vec2,
+    /// Red, green, blue and opacity, from 0 to 1.
+    pub tint: [f32; 4],
+    pub blocking: Option<Blocking>,
+    pub content: Content,
+}
+
+#[derive(Clone)]
+#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
+pub(super) enum Content {
+    Tiles(Grid),
+    Image {
+        image: Image,
+        repeat: BVec2,
+    },
+    /// A group or a layer of objects.
+    Nothing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
+pub(super) enum Blocking {
+    Never,
+    FromAbove,
+    Always,
+}
+
+/// One tile of a tileset.
+#[derive(Clone)]
+pub(super) struct Kind {
+    pub image: Image,
+    /// Empty unless it is animated.
+    pub frames: Vec<Frame>,
+    /// Stretches the image; 1 unless the tileset fits its tiles to the grid.
+    pub scale: Vec2,
+    pub offset: Vec2,
+    pub class: String,
+    pub properties: Properties,
+    pub blocking: Option<Blocking>,
+    /// The part that blocks, in fractions of the image, if not all.
+    pub hitbox: Option<Rect>,
+}
+
+impl Map {
+    pub(super) fn kind(&self, tile: Tile) -> Option<&Kind> {
+        self.kinds.get(tile.id as usize)?.as_ref()
+    }
+
+    /// The cells whose tiles may touch the rectangle from `min` to `max`.
+    pub(super) fn cells_near(&self, min: Vec2, max: Vec2) -> Cells {
+        self.cells_under(min - self.overhang, max + self.overhang)
+    }
+
+    pub(super) fn cells_under(&self, min: Vec2, max: Vec2) -> Cells {
+        let count = self.size / self.tile_size;
+        let clamp = |cell: Vec2| cell.max(Vec2::ZERO).min(count).as_ivec2();
+        Cells {
+            min: clamp((min / self.tile_size).floor()),
+            max: clamp((max / self.tile_size).ceil()),
+        }
+    }
+}
+
+impl Layer {
+    pub fn new(content: Content) -> Self {
+        Self {
+            names: Vec::new(),
+            properties: Properties::default(),
+            visible: true,
+            offset: Vec2::ZERO,
+            parallax: Vec2::ONE,
+            tint: [1.0; 4],
+            blocking: None,
+            content,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.names.last().map_or("", |name| name)
+    }
+
+    pub fn grid(&self) -> Option<&Grid> {
+        match &self.content {
+            Content::Tiles(grid) => Some(grid),
+            _ => None,
+        }
+    }
+}
+
+impl Kind {
+    pub fn new(image: Image) -> Self {
+        Self {
+            image,
+            frames: Vec::new(),
+            scale: Vec2::ONE,
+            offset: Vec2::ZERO,
+            class: String::new(),
+            properties: Properties::default(),
+            blocking: None,
+            hitbox: None,
+        }
+    }
+
+    /// How far a tile of `size` sticks out of a cell, turned or not.
+    pub fn reach(size: Vec2, cell: Vec2) -> f32 {
+        (size.max_element() - cell.min_element()).max(0.0)
+    }
+
+    pub fn image_at(&self, time: f64) -> &Image {
+        if self.frames.is_empty() {
+            return &self.image;
+        }
+        let (frames, playback) = (&self.frames[..], Playback::default());
+        Clip { frames, playback }.at(time)
+    }
+
+    /// Where `image` lies as this tile. As in Tiled, it stands on its cell's bottom left corner.
+    pub fn place(&self, image: &Image, tile: Tile, bottom_left: Vec2) -> Rect {
+        let size = image.size() * self.scale;
+        let size = if tile.flip_diagonal {
+            vec2(size.y, size.x)
+        } else {
+            size
+        };
+        let pos = bottom_left + self.offset - vec2(0.0, size.y);
+        Rect { pos, size }
+    }
+}

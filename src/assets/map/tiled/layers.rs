@@ -1,0 +1,109 @@
+//! Layers and their groups.
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::BVec2;
+
+use super::element::Element;
+use super::{Loader, MAX_CELLS, MAX_SIDE, cells, values};
+use crate::assets::map::data::{Content, Layer};
+use crate::assets::map::grid::Grid;
+use crate::assets::map::object::Tile;
+use crate::math::{IVec2, ivec2};
+use crate::raster::Color;
+
+impl Loader<'_> {
+    /// Adds the layers in `parent`, which inherit from `group`.
+    pub(super) fn layers(&mut self, parent: &Element, group: &Layer) -> Result<()> {
+        for element in &parent.children {
+            if let "layer" | "imagelayer" | "objectgroup" | "group" = &element.name[..] {
+                let name = element.get("name");
+                (self.layer(element, group)).with_context(|| format!("in layer {name:?}"))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn layer(&mut self, element: &Element, group: &Layer) -> Result<()> {
+        let mode = element.get("mode");
+        ensure!(
+            matches!(mode, "" | "normal"),
+            "the blend mode {mode:?} is not supported"
+        );
+        let mut layer = group.clone();
+        layer.names.push(element.get("name").to_owned());
+        layer.properties = values::properties(element);
+        layer.visible &= element.flag("visible", true);
+        layer.offset += values::pair(element, "offset", 0.0)?;
+        layer.parallax *= values::pair(element, "parallax", 1.0)?;
+        layer.blocking = values::blocking(element.class(), &layer.properties).or(group.blocking);
+        let Color { r, g, b, a } = values::color(element, "tintcolor")?.unwrap_or(Color::WHITE);
+        for (channel, by) in layer.tint.iter_mut().zip([r, g, b, a]) {
+            *channel *= f32::from(by) / 255.0;
+        }
+        layer.tint[3] *= element.or("opacity", 1.0_f32)?.clamp(0.0, 1.0);
+
+        match &element.name[..] {
+            "layer" => layer.content = Content::Tiles(self.grid(element)?),
+            "imagelayer" => {
+                let [x, y] = ["repeatx", "repeaty"].map(|key| element.flag(key, false));
+                if let Some(image) = self.image(element, self.path)? {
+                    let repeat = BVec2::new(x, y);
+                    layer.content = Content::Image { image, repeat };
+                }
+            }
+            "objectgroup" => self.objects(element, &layer)?,
+            _ => self.layers(element, &layer)?,
+        }
+        self.map.layers.push(layer);
+        Ok(())
+    }
+
+    fn grid(&mut self, layer: &Element) -> Result<Grid> {
+        let mut grid = Grid::default();
+        let data = layer.child("data").context("it has no <data>")?;
+        // An empty layer of an infinite map has neither chunks nor cells.
+        let empty = self.infinite && data.text.trim().is_empty();
+        if data.child("chunk").is_none() && !empty {
+            let size = values::extent(layer)?;
+            self.paste(&mut grid, IVec2::ZERO, size, data, &data.text)?;
+        }
+        for chunk in data.all("chunk") {
+            let corner = ivec2(chunk.required("x")?, chunk.required("y")?);
+            ensure!(
+                corner.min_element() >= -MAX_SIDE && corner.max_element() <= MAX_SIDE,
+                "a chunk at {corner} is over the limit of {MAX_SIDE} cells from the origin"
+            );
+            self.paste(&mut grid, corner, values::extent(chunk)?, data, &chunk.text)?;
+        }
+        Ok(grid)
+    }
+
+    fn paste(
+        &mut self,
+        grid: &mut Grid,
+        corner: IVec2,
+        size: IVec2,
+        data: &Element,
+        text: &str,
+    ) -> Result<()> {
+        let width = size.x as usize;
+        let count = width.saturating_mul(size.y as usize);
+        self.cells = self.cells.saturating_add(count);
+        ensure!(
+            self.cells <= MAX_CELLS,
+            "the layers are over the limit of {MAX_CELLS} cells"
+        );
+        let mut cells = cells::decode(data, text, count)?;
+        for (y, row) in (corner.y..).zip(cells.chunks_mut(width)) {
+            for (x, cell) in (corner.x..).zip(&mut *row) {
+                match Tile::unpack(*cell) {
+                    Tile { id: 0, .. } => *cell = 0,
+                    tile if self.map.kind(tile).is_some() => {}
+                    Tile { id, .. } => bail!("tile {id} at ({x}, {y}) is in no tileset"),
+                }
+            }
+            grid.set(ivec2(corner.x, y), row);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Maps saved by the Tiled editor, as XML or JSON.
+
+mod cells;
+mod element;
+mod json;
+mod layers;
+mod objects;
+mod tileset;
+mod values;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use glam::BVec2;
+
+use super::data::{Blocking, Content, Layer, Map};
+use super::grid::SIDE;
+use super::tilemap::Tilemap;
+use crate::assets::files::{Files, cannot_load, portable};
+use crate::canvas::Image;
+use crate::math::{IVec2, Vec2, ivec2};
+use element::Element;
+use tileset::Tileset;
+
+/// In cells.
+const MAX_SIDE: i32 = 65_536;
+/// In all layers together.
+const MAX_CELLS: usize = 200_000_000;
+
+impl Tilemap {
+    /// Loads an orthogonal map saved by Tiled, with its tilesets, templates and images.
+    /// The path is looked for as by [`Image::load`].
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let map = Tilemap::load("examples/assets/level.tmx")?;
+    /// let coins: Vec<Rect> = map.objects("coin").map(|coin| coin.rect).collect();
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        crate::assets::load::load(path.as_ref())
+    }
+}
+
+pub(in crate::assets) fn load(files: &mut Files, path: &Path) -> Result<Map> {
+    let root = files.decode(path, |bytes| Element::parse(bytes, "map"))?;
+    let loader = Loader {
+        files,
+        path,
+        map: Map::default(),
+        tilesets: Vec::new(),
+        images: HashMap::new(),
+        templates: HashMap::new(),
+        infinite: root.flag("infinite", false),
+        cells: 0,
+    };
+    loader.finish(&root).with_context(|| cannot_load(path))
+}
+
+/// A map being built, and the files read for it so far.
+struct Loader<'a> {
+    files: &'a mut Files,
+    path: &'a Path,
+    map: Map,
+    tilesets: Vec<Tileset>,
+    /// By path and transparent colour.
+    images: HashMap<(PathBuf, String), Image>,
+    templates: HashMap<PathBuf, Element>,
+    infinite: bool,
+    cells: usize,
+}
+
+/// The file that `reference` names when it is written in `file`.
+fn beside(file: &Path, reference: &str) -> PathBuf {
+    file.with_file_name("").join(portable(reference.as_ref()))
+}
+
+impl Loader<'_> {
+    fn finish(mut self, root: &Element) -> Result<Map> {
+        let orientation = root.get("orientation");
+        ensure!(
+            matches!(orientation, "orthogonal" | ""),
+            "the map is {orientation}; only orthogonal maps are supported"
+        );
+        let tile_size = values::tile_size(root)?.as_vec2();
+        let count = if self.infinite {
+            IVec2::ONE
+        } else {
+            values::extent(root)?
+        };
+        let order = root.get("renderorder");
+        self.map = Map {
+            tile_size,
+            size: count.as_vec2() * tile_size,
+            parallax_origin: values::pair(root, "parallaxorigin", 0.0)?,
+            background: values::color(root, "backgroundcolor")?,
+            backwards: BVec2::new(order.starts_with("left"), order.ends_with("up")),
+            properties: values::properties(root),
+            ..Map::default()
+        };
+        for tileset in root.all("tileset") {
+            self.tileset(tileset, tileset.required("firstgid")?, self.path)?;
+        }
+        self.layers(root, &Layer::new(Content::Nothing))?;
+
+        let mut map = self.map;
+        if self.infinite {
+            fit_to_tiles(&mut map);
+        }
+        let blocks = |blocking: Option<_>| blocking.is_some_and(|b| b != Blocking::Never);
+        map.marks_solids = map.layers.iter().any(|layer| blocks(layer.blocking))
+            || (map.kinds.iter().flatten()).any(|k| blocks(k.blocking) || k.hitbox.is_some());
+        Ok(map)
+    }
+}
+
+/// Bounds an infinite map as Tiled does, and moves its top left corner to (0, 0).
+fn fit_to_tiles(map: &mut Map) {
+    let grids = map.layers.iter().filter_map(Layer::grid);
+    let (min, max) = (grids.flat_map(|grid| grid.corners()))
+        .map(|corner| (corner, corner + SIDE))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        .unwrap_or((IVec2::ZERO, ivec2(1, 1)));
+    let shift: Vec2 = (-min).as_vec2() * map.tile_size;
+    map.size = (max - min).as_vec2() * map.tile_size;
+    map.origin = shift;
+    map.parallax_origin += shift;
+    for layer in &mut map.layers {
+        match &mut layer.content {
+            Content::Tiles(grid) => grid.shift(-min),
+            _ => layer.offset += shift,
+        }
+    }
+    for object in &mut map.objects {
+        object.rect.pos += shift;
+        object.points.iter_mut().for_each(|point| *point += shift);
+    }
+}

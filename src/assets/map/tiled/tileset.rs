@@ -1,0 +1,167 @@
+//! Tilesets: sheets and collections of images.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::element::Element;
+use super::{Loader, beside, objects, values};
+use crate::assets::animation::Frame;
+use crate::assets::files::cannot_load;
+use crate::assets::image::Pixels;
+use crate::assets::map::data::Kind;
+use crate::canvas::Image;
+use crate::math::{Rect, Vec2, ivec2, vec2};
+
+const MAX_ID: usize = 1 << 20;
+
+pub(super) struct Tileset {
+    pub first_id: u32,
+    /// The point of a tile object that its position names, in fractions of its size.
+    pub anchor: Vec2,
+    /// Its own file, if it is not written into the map.
+    pub path: Option<PathBuf>,
+}
+
+impl Loader<'_> {
+    /// Adds the tileset that `element` of `file` holds or refers to.
+    pub(super) fn tileset(&mut self, element: &Element, first_id: u32, file: &Path) -> Result<()> {
+        ensure!(first_id > 0, "a tileset's firstgid is 0");
+        if element.get("source").is_empty() {
+            let name = element.get("name");
+            return (self.tiles(element, first_id, file, None))
+                .with_context(|| format!("in tileset {name:?}"));
+        }
+        let path = beside(file, element.get("source"));
+        let root = (self.files).decode(&path, |bytes| Element::parse(bytes, "tileset"))?;
+        (self.tiles(&root, first_id, &path, Some(path.clone()))).with_context(|| cannot_load(&path))
+    }
+
+    fn tiles(
+        &mut self,
+        set: &Element,
+        first_id: u32,
+        file: &Path,
+        path: Option<PathBuf>,
+    ) -> Result<()> {
+        self.tilesets.push(Tileset {
+            first_id,
+            anchor: anchor(set.get("objectalignment")),
+            path,
+        });
+        let id = |local: u32| first_id as usize + local as usize;
+
+        if let Some(sheet) = self.image(set, file)? {
+            let size = values::tile_size(set)?;
+            let margin = i32::from(set.or::<u16>("margin", 0)?);
+            let step = size + i32::from(set.or::<u16>("spacing", 0)?);
+            // The image decides, not the stored count, since it may have grown since.
+            let count = ((sheet.size().as_ivec2() - margin - size + step) / step).max(ivec2(0, 0));
+            for local in (0..count.x * count.y).rev() {
+                let corner = ivec2(local % count.x, local / count.x) * step + margin;
+                self.add_kind(id(local as u32), sheet.region(Rect::new(corner, size)), set)?;
+            }
+        }
+        for tile in set.all("tile") {
+            if let Some(image) = self.image(tile, file)? {
+                let whole = image.size();
+                let size = vec2(tile.or("width", whole.x)?, tile.or("height", whole.y)?);
+                let part = image.region(Rect::new(values::pair(tile, "", 0.0)?, size));
+                self.add_kind(id(tile.required("id")?), part, set)?;
+            }
+        }
+
+        for tile in set.all("tile") {
+            let mut frames = Vec::new();
+            for frame in tile.all("animation").flat_map(|a| a.all("frame")) {
+                let local = frame.required("tileid")?;
+                let kind = self.map.kinds.get(id(local)).and_then(Option::as_ref);
+                let kind = kind.with_context(|| format!("an animation lacks its tile {local}"))?;
+                frames.push(Frame {
+                    image: kind.image.clone(),
+                    seconds: f64::from(frame.required::<u32>("duration")?) / 1000.0,
+                });
+            }
+            // Tiled keeps the notes on tiles that a smaller image no longer has.
+            let Some(Some(kind)) = self.map.kinds.get_mut(id(tile.required("id")?)) else {
+                continue;
+            };
+            kind.frames = frames;
+            kind.class = tile.class().to_owned();
+            kind.properties = values::properties(tile);
+            kind.blocking = values::blocking(&kind.class, &kind.properties);
+            let mut corners = Vec::new();
+            for shape in tile.all("objectgroup").flat_map(|g| g.all("object")) {
+                corners.extend(objects::outline(shape, Vec2::ZERO, Vec2::ZERO)?);
+            }
+            let (around, whole) = (objects::bounds(&corners), kind.image.size());
+            kind.hitbox = (around.size != Vec2::ZERO)
+                .then(|| Rect::new(around.pos / whole, around.size / whole));
+        }
+        Ok(())
+    }
+
+    fn add_kind(&mut self, id: usize, image: Image, set: &Element) -> Result<()> {
+        ensure!(id <= MAX_ID, "tile {id} is over the limit of {MAX_ID}");
+        let (cell, size) = (self.map.tile_size, image.size().max(Vec2::ONE));
+        let mut kind = Kind::new(image);
+        if let Some(offset) = set.child("tileoffset") {
+            kind.offset = values::pair(offset, "", 0.0)?;
+        }
+        if set.get("tilerendersize") == "grid" {
+            kind.scale = cell / size;
+            if set.get("fillmode") == "preserve-aspect-fit" {
+                kind.scale = Vec2::splat(kind.scale.min_element());
+            }
+            let gap = (cell - size * kind.scale) / 2.0;
+            kind.offset = kind.offset * kind.scale + vec2(gap.x, -gap.y);
+        }
+        let reach = Kind::reach(size * kind.scale, cell) + kind.offset.abs().max_element();
+        self.map.overhang = self.map.overhang.max(reach);
+        if self.map.kinds.len() <= id {
+            self.map.kinds.resize(id + 1, None);
+        }
+        self.map.kinds[id] = Some(kind);
+        Ok(())
+    }
+
+    /// The image of a tileset, tile or layer that is written in `file`.
+    pub(super) fn image(&mut self, owner: &Element, file: &Path) -> Result<Option<Image>> {
+        let Some(element) = owner.child("image") else {
+            return Ok(None);
+        };
+        if element.get("source").is_empty() {
+            ensure!(
+                element.child("data").is_none(),
+                "an image is stored inside the file; save it as a PNG file of its own"
+            );
+            return Ok(None);
+        }
+        let path = beside(file, element.get("source"));
+        let key = (path, element.get("trans").to_owned());
+        if let Some(image) = self.images.get(&key) {
+            return Ok(Some(image.clone()));
+        }
+        let mut pixels = self.files.decode(&key.0, Pixels::decode)?;
+        if let Some(clear) = values::color(element, "trans")? {
+            let all = pixels.rgba.as_chunks_mut().0.iter_mut();
+            all.filter(|pixel| **pixel == [clear.r, clear.g, clear.b, 255])
+                .for_each(|pixel| *pixel = [0; 4]);
+        }
+        let image = pixels.into_image()?;
+        self.images.insert(key, image.clone());
+        Ok(Some(image))
+    }
+}
+
+fn anchor(alignment: &str) -> Vec2 {
+    let along = |start, end| match (alignment.contains(start), alignment.contains(end)) {
+        (true, _) => 0.0,
+        (_, true) => 1.0,
+        _ => 0.5,
+    };
+    match alignment {
+        "" | "unspecified" => Vec2::Y,
+        _ => vec2(along("left", "right"), along("top", "bottom")),
+    }
+}

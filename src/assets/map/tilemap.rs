@@ -1,0 +1,213 @@
+//! The map as users hold it, and the ways to read and change it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::data::{Content, Layer, Map};
+use super::grid::Grid;
+use super::object::{MapObject, Properties, Tile};
+use crate::assets::live::Live;
+use crate::canvas::Image;
+use crate::math::{IVec2, IntoVec2, Number, Rect, Vec2};
+use crate::raster::Color;
+
+/// Layers of tiles, and the objects placed on them. It spans from (0, 0) to [`Tilemap::size`].
+///
+/// It is cheap to clone, and a clone's tiles change apart from the original's.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
+/// let map = Tilemap::from_ascii(&["#.P.#", "#####"], &[('#', &brick)])?;
+/// assert_eq!(map.size(), vec2(40.0, 16.0));
+/// assert_eq!(map.object("P")?.rect, Rect::new((16, 0), (8, 8)));
+/// map.draw(&mut Canvas::new(40, 16));
+/// # anyhow::Ok(())
+/// ```
+#[derive(Clone)]
+pub struct Tilemap {
+    pub(in crate::assets) map: Live<Map>,
+    /// These two are not part of the map, so they outlast a reload.
+    pub(super) time: f64,
+    pub(super) solid_names: Arc<[String]>,
+}
+
+impl Tilemap {
+    pub(in crate::assets) fn of(map: Map) -> Self {
+        Self {
+            map: Live::new(map),
+            time: 0.0,
+            solid_names: Arc::default(),
+        }
+    }
+
+    /// The width and height in pixels.
+    pub fn size(&self) -> Vec2 {
+        self.map.size
+    }
+
+    /// The width and height of a cell in pixels.
+    pub fn tile_size(&self) -> Vec2 {
+        self.map.tile_size
+    }
+
+    /// Where Tiled's (0, 0) lies. It is (0, 0) too, unless the map is infinite.
+    pub fn origin(&self) -> Vec2 {
+        self.map.origin
+    }
+
+    /// The background colour set in Tiled. Drawing the map does not paint it.
+    pub fn background(&self) -> Option<Color> {
+        self.map.background
+    }
+
+    /// This map with its animated tiles as they are `time` seconds from the start:
+    /// `map.at(ctx.time()).draw(canvas)`.
+    #[must_use]
+    pub fn at(&self, time: impl Number) -> Self {
+        let time = time.to_f64();
+        Self {
+            time,
+            ..self.clone()
+        }
+    }
+
+    /// The column and row under a point in pixels.
+    pub fn cell_at(&self, pos: impl IntoVec2) -> IVec2 {
+        (pos.into_vec2() / self.tile_size()).floor().as_ivec2()
+    }
+
+    /// The pixels that a cell covers.
+    pub fn cell_rect(&self, cell: impl IntoVec2) -> Rect {
+        let size = self.tile_size();
+        Rect::new(cell.into_vec2().floor() * size, size)
+    }
+
+    /// The tile at a column and row of the named layer, if there is one.
+    pub fn tile(&self, layer: &str, cell: impl IntoVec2) -> Option<Tile> {
+        let cell = cell.into_vec2().floor().as_ivec2();
+        let tile = Tile::unpack(self.tile_layer(layer)?.2.get(cell));
+        (tile.id != 0).then_some(tile)
+    }
+
+    /// Each cell of the named layer that holds a tile and overlaps `area`, which is in pixels.
+    pub fn tiles_in(&self, layer: &str, area: Rect) -> Vec<(IVec2, Tile)> {
+        let mut found = Vec::new();
+        if let Some((_, Layer { offset, .. }, grid)) = self.tile_layer(layer) {
+            let cells = (self.map).cells_under(area.min() - offset, area.max() - offset);
+            grid.tiles(cells, |cell, tile| found.push((cell, Tile::unpack(tile))));
+        }
+        found
+    }
+
+    /// Puts a tile, or `None`, at a column and row of the named layer.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// # let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
+    /// let mut map = Tilemap::from_ascii(&["#."], &[('#', &brick)])?;
+    /// map.set_tile("tiles", (1, 0), map.tile("tiles", (0, 0)))?;
+    /// map.set_tile("tiles", (0, 0), None)?;
+    /// assert_eq!(map.tile("tiles", (1, 0)), map.find_tile("#"));
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn set_tile(
+        &mut self,
+        layer: &str,
+        cell: impl IntoVec2,
+        tile: impl Into<Option<Tile>>,
+    ) -> Result<()> {
+        self.put(layer, cell.into_vec2().floor(), tile.into())
+    }
+
+    fn put(&mut self, layer: &str, cell: Vec2, tile: Option<Tile>) -> Result<()> {
+        let Some((index, ..)) = self.tile_layer(layer) else {
+            let layers = self.map.layers.iter().filter(|l| l.grid().is_some());
+            let names: Vec<_> = layers.map(Layer::name).collect();
+            bail!("the map has no tile layer {layer:?}; it has {names:?}");
+        };
+        let count = self.size() / self.tile_size();
+        ensure!(
+            Rect::new(Vec2::ZERO, count).contains(cell),
+            "cell {cell} is outside the map of {count} cells"
+        );
+        if let Some(tile @ Tile { id, .. }) = tile {
+            ensure!(self.map.kind(tile).is_some(), "the map has no tile {id}");
+        }
+        if let Content::Tiles(grid) = &mut self.map.edit().layers[index].content {
+            grid.set(cell.as_ivec2(), &[tile.map_or(0, Tile::pack)]);
+        }
+        Ok(())
+    }
+
+    fn tile_layer(&self, name: &str) -> Option<(usize, &Layer, &Grid)> {
+        let layers = self.map.layers.iter().enumerate();
+        (layers.filter(|(_, layer)| layer.name() == name))
+            .find_map(|(index, layer)| Some((index, layer, layer.grid()?)))
+    }
+
+    /// The first tile of this class in the map's tilesets.
+    pub fn find_tile(&self, class: &str) -> Option<Tile> {
+        let mut kinds = self.map.kinds.iter();
+        let id = kinds.position(|kind| kind.as_ref().is_some_and(|k| k.class == class))?;
+        Some(Tile::new(id as u32))
+    }
+
+    /// The class of a tile; empty if it has none.
+    pub fn tile_class(&self, tile: Tile) -> &str {
+        self.map.kind(tile).map_or("", |kind| &kind.class)
+    }
+
+    /// The picture of a tile, not flipped, at the time given to [`Tilemap::at`].
+    pub fn tile_image(&self, tile: Tile) -> Option<&Image> {
+        Some(self.map.kind(tile)?.image_at(self.time))
+    }
+
+    /// The properties of a tile.
+    pub fn tile_properties(&self, tile: Tile) -> Option<&Properties> {
+        Some(&self.map.kind(tile)?.properties)
+    }
+
+    /// The properties of the named layer or group.
+    pub fn layer_properties(&self, layer: &str) -> Option<&Properties> {
+        let found = self.map.layers.iter().find(|l| l.name() == layer)?;
+        Some(&found.properties)
+    }
+
+    /// The properties of the map.
+    pub fn properties(&self) -> &Properties {
+        &self.map.properties
+    }
+
+    /// Every object, layer by layer from the bottom.
+    pub fn all_objects(&self) -> &[MapObject] {
+        &self.map.objects
+    }
+
+    /// The objects that have this class or name.
+    pub fn objects(&self, class_or_name: &str) -> impl Iterator<Item = &MapObject> {
+        let all = self.all_objects().iter();
+        all.filter(move |o| o.class == class_or_name || o.name == class_or_name)
+    }
+
+    /// The first object with this name or, failing that, of this class.
+    pub fn object(&self, name_or_class: &str) -> Result<&MapObject> {
+        let all = self.all_objects();
+        let named = all.iter().find(|object| object.name == name_or_class);
+        match named.or_else(|| all.iter().find(|object| object.class == name_or_class)) {
+            Some(object) => Ok(object),
+            None => bail!("the map has no object with the name or class {name_or_class:?}"),
+        }
+    }
+}
+
+impl fmt::Debug for Tilemap {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Tilemap")
+            .field("size", &self.size())
+            .field("tile_size", &self.tile_size())
+            .finish_non_exhaustive()
+    }
+}

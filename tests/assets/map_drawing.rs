@@ -1,0 +1,148 @@
+use super::map_files::{RGB, layer, load, picture, tmx};
+use super::*;
+
+/// A map whose one tileset is cut from `sheet`.
+fn with_sheet(sheet: &[&str], tileset: &str, map: impl FnOnce(&str) -> String) -> Tilemap {
+    let folder = Folder::new();
+    folder.write("sheet.png", png(sheet));
+    let image = "<image source='sheet.png' trans='ff00ff'/>";
+    load(
+        &folder,
+        map(&format!("<tileset firstgid='1' {tileset}{image}</tileset>")),
+    )
+    .unwrap()
+}
+
+fn through(camera: Camera, width: u32, height: u32, map: &Tilemap) -> Vec<String> {
+    art(&drawn(width, height, |c| {
+        c.with_camera(camera, |c| map.draw(c))
+    }))
+}
+
+#[test]
+fn all_eight_flips_swap_the_axes_first_and_then_mirror() {
+    let cells = [0, 4, 2, 6, 1, 5, 3, 7].map(|flips: u32| (flips << 29 | 1).to_string());
+    let map = with_sheet(&["rg", "b#"], "tilewidth='2' tileheight='2'>", |set| {
+        tmx(8, 1, 2, &[set, &layer(8, "", &cells.join(","))].concat())
+    });
+    assert_eq!(picture(&map), ["rggrb##brbbrg##g", "b##brggrg##grbbr"]);
+}
+
+#[test]
+fn margins_spacing_and_the_transparent_colour_are_left_out() {
+    let sheet = ["#####", "#r#m#", "#####", "#g#b#", "#####"];
+    let map = with_sheet(
+        &sheet,
+        "tilewidth='1' tileheight='1' margin='1' spacing='1'>",
+        |set| tmx(4, 1, 1, &[set, &layer(4, "", "4,3,2,1")].concat()),
+    );
+    assert_eq!(picture(&map), ["bg.r"]);
+}
+
+#[test]
+fn large_tiles_stand_on_their_cell_overlap_in_order_and_show_from_off_screen() {
+    let map = |order: &str, offset: &str| {
+        let tileset = format!("tilewidth='2' tileheight='3'>{offset}");
+        with_sheet(&["rrbb"; 3], &tileset, |set| {
+            let body = [set, &layer(3, "", "0,0,0,0,0,0,1,2,0")].concat();
+            tmx(3, 3, 1, &body).replace("<map", &format!("<map renderorder='{order}'"))
+        })
+    };
+    assert_eq!(picture(&map("right-down", "")), ["rbb"; 3]);
+    assert_eq!(picture(&map("left-up", "")), ["rrb"; 3]);
+    let moved = map("right-down", "<tileoffset x='-1' y='1'/>");
+    assert_eq!(picture(&moved), ["...", "bb.", "bb."]);
+    assert_eq!(through(Camera::new((2.5, 0.5)), 1, 1, &map("", "")), ["b"]);
+}
+
+#[test]
+fn groups_pass_on_their_offset_opacity_tint_and_visibility() {
+    let body = format!(
+        "{RGB}<group name='outer' offsetx='1' opacity='0.5' tintcolor='#ff0000'>{}</group>
+        <group visible='0'>{}</group>{}",
+        layer(1, "offsetx='1' opacity='0.4'", "1"),
+        layer(3, "", "2,2,2"),
+        layer(1, "name='top'", "3"),
+    );
+    let map = load(&Folder::new(), tmx(3, 1, 1, &body)).unwrap();
+    assert_eq!(picture(&map), ["b.?"]);
+    let outer = drawn(3, 1, |canvas| map.draw_layer(canvas, "outer"));
+    assert_eq!(art(&outer), ["..?"]);
+    assert_eq!(outer.pixel((2, 0)), Some(Color::rgba(255, 0, 0, 51)));
+}
+
+#[test]
+fn parallax_layers_lag_behind_the_camera_and_images_repeat() {
+    let body = "<imagelayer parallaxx='0.5' repeatx='1'><image source='rgb.png'/></imagelayer>
+        <imagelayer offsety='1'><image source='rgb.png'/></imagelayer>";
+    let map = load(&Folder::new(), tmx(1, 1, 1, body)).unwrap();
+    let from = |x| through(Camera::new((x, 1)), 6, 2, &map);
+    assert_eq!(from(0), ["rgbrgb", "...rgb"]);
+    assert_eq!(from(2), ["gbrgbr", ".rgb.."]);
+}
+
+#[test]
+fn an_infinite_map_starts_at_its_top_left_chunk_however_far_apart_they_are() {
+    let chunk = |x, id| format!("<chunk x='{x}' y='-16' width='1' height='1'>{id}</chunk>");
+    let body = format!(
+        "{RGB}<layer name='far'><data encoding='csv'>{}{}</data></layer>
+        <layer><data encoding='csv'/></layer>
+        <objectgroup><object name='here' x='0' y='0'/></objectgroup>",
+        chunk(-64_000, 1),
+        chunk(64_000, 3),
+    );
+    let text = tmx(1, 1, 1, &body).replace("<map", "<map infinite='1'");
+    let map = load(&Folder::new(), text).unwrap();
+    assert_eq!(
+        (map.size(), map.origin()),
+        (vec2(128_016.0, 16.0), vec2(64_000.0, 16.0))
+    );
+    assert_eq!(map.object("here").unwrap().rect.pos, map.origin());
+    assert_eq!(art(&drawn(2, 1, |canvas| map.draw(canvas))), ["r."]);
+    assert_eq!(through(Camera::new((128_000, 0.5)), 2, 1, &map), [".b"]);
+}
+
+#[test]
+fn a_map_looks_like_its_tiles_drawn_one_by_one_under_any_camera() {
+    let mut roll = dice(3);
+    let cells: Vec<_> = (0..3 * 40 * 40).map(|_| roll(4)).collect();
+    let sheet = ["rgb#..bb.", "gb#.r.bb.", "b#rg..###"];
+    let map = with_sheet(&sheet, "tilewidth='3' tileheight='3'>", |set| {
+        let text: Vec<_> = cells.iter().map(usize::to_string).collect();
+        let layers = text
+            .chunks(1600)
+            .map(|cells| layer(40, "", &cells.join(",")));
+        tmx(40, 40, 3, &(set.to_owned() + &layers.collect::<String>()))
+    });
+    let tiles = image(&sheet).grid(3, 3);
+    for _ in 0..60 {
+        let center = vec2(roll(1200) as f32, roll(1200) as f32) / 8.0 - 15.0;
+        let camera = Camera::new(center).zoom([1.0, 1.0, 2.0, 0.5, 1.75][roll(5)]);
+        let expected = drawn(71, 45, |canvas| {
+            canvas.with_camera(camera, |canvas| {
+                for (i, &id) in cells.iter().enumerate().filter(|&(_, &id)| id > 0) {
+                    canvas.draw(&tiles[id - 1], (i % 40 * 3, i / 40 % 40 * 3));
+                }
+            });
+        });
+        assert_eq!(through(camera, 71, 45, &map), art(&expected), "{camera:?}");
+    }
+}
+
+#[test]
+fn senseless_cameras_neither_panic_nor_hang() {
+    let body = "<imagelayer repeatx='1' repeaty='1'><image source='rgb.png'/></imagelayer>";
+    let map = load(
+        &Folder::new(),
+        tmx(1, 1, 1, &[RGB, body, &layer(1, "", "1")].concat()),
+    );
+    for number in [0.0, 1e-9, 1e30, -1e30, f32::NAN, f32::INFINITY] {
+        through(
+            Camera::new((0, 0)).zoom(number),
+            9,
+            9,
+            map.as_ref().unwrap(),
+        );
+        through(Camera::new((number, 0)), 9, 9, map.as_ref().unwrap());
+    }
+}
