@@ -1,21 +1,30 @@
 //! A small framework for prototypes, teaching demos and jam games.
 
+mod app;
 mod assets;
 mod audio;
 mod canvas;
 mod input;
 mod math;
+mod platform;
 mod raster;
+mod runtime;
 mod storage;
+mod testing;
+mod tools;
+mod ui;
 
 pub use anyhow::{self, Result};
+pub use app::{App, AppBuilder, Game};
 pub use assets::*;
 pub use audio::*;
 pub use canvas::*;
 pub use input::*;
 pub use math::*;
 pub use raster::*;
-pub use storage::*;
+pub use runtime::{Ctx, Outcome};
+pub use testing::Headless;
+pub use ui::{SliderValue, Ui};
 
 /// Everything a program needs: `use onframe::prelude::*;`.
 pub mod prelude {

@@ -11,6 +11,7 @@ mod outline;
 mod paint;
 mod path;
 mod pixels;
+mod replace;
 mod scopes;
 mod shapes;
 mod sprite;
@@ -22,6 +23,7 @@ pub(crate) use file::write_atomically;
 pub use image::Image;
 pub use paint::{Gradient, Paint};
 pub use path::Curve;
+pub(crate) use replace::replace_file;
 pub use sprite::Sprite;
 pub use text::{Font, TextStyle};
 

@@ -4,10 +4,7 @@ use super::button::{Buttons, PADS};
 use super::{
     Button, Event, Gamepad, Key, KeyAction, Keyboard, Mouse, MouseAction, PadAction, Stick,
 };
-use crate::math::Vec2;
-
-/// The longest side of a window or canvas, in pixels.
-pub(crate) const LONGEST_SIDE: u32 = 16_384;
+use crate::math::{MAX_SIDE, Vec2};
 
 /// What a stream of events has added up to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,7 +95,7 @@ impl Devices {
             }
             Event::Resize(size) => {
                 let size = size.is_finite().then_some(size)?.round();
-                let size = size.clamp(Vec2::ONE, Vec2::splat(LONGEST_SIDE as f32));
+                let size = size.clamp(Vec2::ONE, Vec2::splat(MAX_SIDE as f32));
                 return replace(&mut self.window, size).then_some(Event::Resize(size));
             }
             Event::Focus(focused) => return replace(&mut self.focused, focused).then_some(event),

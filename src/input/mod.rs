@@ -9,7 +9,7 @@ mod polled;
 mod random;
 
 pub use button::{Button, MouseButton, PadButton, Stick};
-pub(crate) use devices::{Devices, LONGEST_SIDE};
+pub(crate) use devices::Devices;
 pub use event::{Event, Gamepad, KeyAction, Keyboard, Modifiers, Mouse, MouseAction, PadAction};
 pub use key::Key;
 pub(crate) use polled::{Input, View};

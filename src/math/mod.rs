@@ -14,3 +14,6 @@ pub use random::Interval;
 pub(crate) use random::Rng;
 pub use rect::Rect;
 pub use timer::Timer;
+
+/// The most pixels along one side of a window, a canvas or an image.
+pub(crate) const MAX_SIDE: usize = 16_384;

@@ -30,7 +30,7 @@ impl<N: Number> Interval for RangeInclusive<N> {
 }
 
 /// A seeded stream of random numbers. An empty range gives its start.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rng(Pcg32);
 
 impl Rng {

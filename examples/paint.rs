@@ -1,0 +1,66 @@
+//! Drag to paint. The wheel sizes the brush, the right button erases, and C clears.
+//!
+//! With `background(None)` the canvas is kept between frames, so it is the painting.
+
+use onframe::prelude::*;
+
+const PAPER: Color = Color::hex(0xf6f1e7);
+
+pub struct Brush {
+    width: f32,
+    hue: f32,
+    last: Vec2,
+    /// Strokes that the mouse has made since the last frame.
+    wet: Vec<(Vec2, Vec2, Color)>,
+    wipe: bool,
+}
+
+fn mouse(brush: &mut Brush, mouse: Mouse, ctx: &mut Ctx) {
+    if let MouseAction::Scrolled(notches) = mouse.action {
+        brush.width = (brush.width + 2.0 * notches.y).clamp(2.0, 80.0);
+    }
+    if ctx.down(MouseButton::Left) {
+        brush.hue += 0.2 * brush.last.distance(mouse.pos);
+        brush
+            .wet
+            .push((brush.last, mouse.pos, Color::hsv(brush.hue, 0.7, 0.95)));
+    } else if ctx.down(MouseButton::Right) {
+        brush.wet.push((brush.last, mouse.pos, PAPER));
+    }
+    brush.last = mouse.pos;
+}
+
+fn render(brush: &mut Brush, canvas: &mut Canvas) {
+    if std::mem::take(&mut brush.wipe) {
+        canvas.clear(PAPER);
+    }
+    for (from, to, color) in brush.wet.drain(..) {
+        canvas.line(from, to, brush.width, color);
+        canvas.fill_circle(to, brush.width / 2.0, color);
+    }
+    canvas.fill_rect((0, 426), (800, 24), Color::hex(0x2b2d3a));
+    let help = format!(
+        "drag: paint   right: erase   C: clear   wheel: brush {}",
+        brush.width
+    );
+    canvas.text(help, (10, 431), PAPER);
+}
+
+pub fn app() -> App<'static, Brush> {
+    AppBuilder::new(Brush {
+        width: 18.0,
+        hue: 0.0,
+        last: Vec2::ZERO,
+        wet: Vec::new(),
+        wipe: true,
+    })
+    .background(None)
+    .on_mouse_with(mouse)
+    .on_press(Key::C, |brush| brush.wipe = true)
+    .on_render(render)
+    .build()
+}
+
+fn main() -> Result<()> {
+    app().run()
+}

@@ -1,0 +1,73 @@
+//! Wires a program, the tools and a driver together.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::App;
+use crate::platform;
+use crate::testing::Headless;
+use crate::tools::{Host, Options, Session};
+
+impl<'a, S> App<'a, S> {
+    /// Opens a window and runs init, then input, update and render each frame, then destroy.
+    ///
+    /// Once init has begun, every destroy hook runs exactly once, whatever ends the program.
+    /// The `ONFRAME_*` variables make it run headless, record, replay or capture.
+    ///
+    /// # Errors
+    /// A bad setting or variable, a missing display, or the first error of a hook.
+    ///
+    /// # Panics
+    /// Resumes the first panic of a hook, after the destroy hooks.
+    pub fn run(self) -> Result<()> {
+        let (settings, program) = self.into_parts()?;
+        let options = Options::from_env()?;
+        let headless = options.headless;
+        let host = if headless.is_some() {
+            Host::headless()
+        } else {
+            platform::host(&settings)
+        };
+        platform::run(
+            &mut Session::new(settings, program, options, host)?,
+            headless,
+        )
+    }
+
+    /// Runs init with no window, for a test to drive. It ignores the `ONFRAME_*` variables.
+    ///
+    /// # Errors
+    /// A bad setting, or the error of an init hook.
+    pub fn headless(self) -> Result<Headless<'a, S>> {
+        self.start(Options::default())
+    }
+
+    /// Plays a file made with `ONFRAME_RECORD` with no window, from init to its last frame.
+    ///
+    /// ```no_run
+    /// # use onframe::prelude::*;
+    /// # fn app() -> App<'static, u32> { AppBuilder::new(0).build() }
+    /// # fn main() -> Result<()> {
+    /// let game = app().replay("tests/first_win.replay")?;
+    /// assert_eq!(*game.state(), 1200);
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Headless::replay`].
+    pub fn replay(self, path: impl AsRef<Path>) -> Result<Headless<'a, S>> {
+        let mut headless = self.start(Options {
+            replay: Some(path.as_ref().into()),
+            ..Options::default()
+        })?;
+        headless.play_to_the_end()?;
+        Ok(headless)
+    }
+
+    fn start(self, options: Options) -> Result<Headless<'a, S>> {
+        let (settings, program) = self.into_parts()?;
+        Headless::start(Session::new(settings, program, options, Host::headless())?)
+    }
+}

@@ -1,0 +1,218 @@
+//! What a hook can ask about and ask for.
+
+use std::fmt::{self, Display, Write};
+
+use super::Settings;
+use super::clock::Clock;
+use crate::audio::Cue;
+use crate::input::{Button, Input, Stick};
+use crate::math::{Interval, Rng, Vec2};
+use crate::storage::Store;
+
+/// Time, input, random numbers, sound and the window. Every `_with` hook gets it last.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let app = AppBuilder::new(vec2(400.0, 225.0)).on_update_with(|pos, ctx| {
+///     *pos += ctx.direction() * 120.0 * ctx.dt();
+///     if ctx.pressed(Key::Escape) {
+///         ctx.quit();
+///     }
+/// });
+/// ```
+pub struct Ctx {
+    pub(crate) world: World,
+    pub(crate) running: bool,
+    pub(crate) cues: Vec<Cue>,
+    #[cfg_attr(not(feature = "save"), allow(dead_code))]
+    pub(crate) store: Box<dyn Store>,
+    #[cfg(feature = "save")]
+    pub(crate) unreadable: crate::storage::Unreadable,
+}
+
+/// The part of a [`Ctx`] that a copy can take back in time.
+#[derive(Clone, Debug)]
+pub(crate) struct World {
+    pub clock: Clock,
+    pub input: Input,
+    pub rng: Rng,
+    pub size: Vec2,
+    pub window: WindowWishes,
+}
+
+/// How the program wants its window. A driver applies whatever has changed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct WindowWishes {
+    pub title: String,
+    pub fullscreen: bool,
+    pub cursor: bool,
+}
+
+impl Ctx {
+    pub(crate) fn new(settings: &Settings, seed: u64, store: Box<dyn Store>) -> Self {
+        let size = settings.canvas_size();
+        let world = World {
+            clock: Clock::new(settings.tick_rate, settings.nominal_frame_rate()),
+            input: Input::new(size),
+            rng: Rng::new(seed),
+            size,
+            window: WindowWishes {
+                title: settings.title.clone(),
+                fullscreen: false,
+                cursor: true,
+            },
+        };
+        Self {
+            world,
+            running: true,
+            cues: Vec::new(),
+            store,
+            #[cfg(feature = "save")]
+            unreadable: Default::default(),
+        }
+    }
+
+    /// The length of one update in seconds. It never varies: it is 1 / `tick_rate`.
+    pub fn dt(&self) -> f32 {
+        self.world.clock.dt()
+    }
+
+    /// Game time in seconds: [`ticks`](Self::ticks) times [`dt`](Self::dt).
+    pub fn time(&self) -> f32 {
+        self.world.clock.time()
+    }
+
+    /// How many updates have finished. It is 0 during the first.
+    pub fn ticks(&self) -> u64 {
+        self.world.clock.ticks
+    }
+
+    /// How far this frame is from the last update towards the next, from 0 up to 1.
+    ///
+    /// Use it to move smoothly when there are more frames than ticks.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new((Vec2::ZERO, Vec2::ZERO))
+    ///     .tick_rate(10)
+    ///     .frame_rate(60)
+    ///     .on_update(|(was, is)| (*was, *is) = (*is, *is + 8.0))
+    ///     .on_render_with(|(was, is), canvas, ctx| {
+    ///         canvas.fill_circle(was.lerp(*is, ctx.alpha()), 10, Color::WHITE);
+    ///     });
+    /// ```
+    pub fn alpha(&self) -> f32 {
+        self.world.clock.alpha()
+    }
+
+    /// Frames a second, measured over half a second.
+    pub fn fps(&self) -> f32 {
+        self.world.clock.fps
+    }
+
+    /// The canvas's size in pixels.
+    pub fn size(&self) -> Vec2 {
+        self.world.size
+    }
+
+    /// Ends the program. The other hooks of this stage still run, and after them only destroy.
+    pub fn quit(&mut self) {
+        self.running = false;
+    }
+
+    /// Changes the window's title.
+    pub fn set_title(&mut self, title: impl Display) {
+        let shown = &mut self.world.window.title;
+        shown.clear();
+        // Only a faulty `Display` fails, and what it wrote first is as good a title as any.
+        let _ = write!(shown, "{title}");
+    }
+
+    /// Fills the screen with the window, or puts it back.
+    pub fn set_fullscreen(&mut self, fullscreen: bool) {
+        self.world.window.fullscreen = fullscreen;
+    }
+
+    /// Shows or hides the mouse pointer over the window.
+    pub fn show_cursor(&mut self, shown: bool) {
+        self.world.window.cursor = shown;
+    }
+
+    /// Whether a key or button is held. A tap too quick to span an update is down for one.
+    pub fn down(&self, button: impl Into<Button>) -> bool {
+        self.world.input.down(button.into())
+    }
+
+    /// Whether a key or button went down since the last update; in render, since the last render.
+    ///
+    /// Exactly one update sees each press. To count presses that share an update, use
+    /// [`on_press`](crate::AppBuilder::on_press).
+    pub fn pressed(&self, button: impl Into<Button>) -> bool {
+        self.world.input.pressed(button.into())
+    }
+
+    /// Whether a key or button came up since the last update; in render, since the last render.
+    pub fn released(&self, button: impl Into<Button>) -> bool {
+        self.world.input.released(button.into())
+    }
+
+    /// Where the arrows, W, A, S, D, and any pad's left stick and direction pad point together.
+    /// y runs down, and the length is at most 1.
+    pub fn direction(&self) -> Vec2 {
+        self.world.input.direction()
+    }
+
+    /// Where a stick of gamepad number `pad` points. y runs down, and the length is at most 1.
+    pub fn stick(&self, stick: Stick, pad: u8) -> Vec2 {
+        self.world.input.stick(stick, pad)
+    }
+
+    /// Where the mouse is, in canvas pixels.
+    pub fn mouse(&self) -> Vec2 {
+        self.world.input.devices.mouse
+    }
+
+    /// Notches that the wheel turned since the last update; in render, since the last render.
+    /// One notch up is `y = 1.0`.
+    pub fn wheel(&self) -> Vec2 {
+        self.world.input.wheel()
+    }
+
+    /// A random number in `range`. An empty range gives its start.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(Vec2::ZERO)
+    ///     .on_init_with(|pos, ctx| *pos = vec2(ctx.random(0..800), ctx.random(-1.0..1.0)));
+    /// ```
+    pub fn random(&mut self, range: impl Interval) -> f32 {
+        self.world.rng.float(range)
+    }
+
+    /// A random whole number in `range`: `0..6` and `1..=6` each have six. An empty range gives
+    /// its start.
+    pub fn random_int(&mut self, range: impl Interval) -> i32 {
+        self.world.rng.int(range)
+    }
+
+    /// One of `items` at random, or `None` if there are none.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(Color::WHITE).on_update_with(|color, ctx| {
+    ///     *color = *ctx.choose(&[Color::RED, Color::GOLD]).unwrap();
+    /// });
+    /// ```
+    pub fn choose<'i, T>(&mut self, items: &'i [T]) -> Option<&'i T> {
+        items.get(self.world.rng.below(items.len() as u64) as usize)
+    }
+}
+
+impl fmt::Debug for Ctx {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut ctx = f.debug_struct("Ctx");
+        ctx.field("ticks", &self.ticks())
+            .field("size", &self.size())
+            .finish_non_exhaustive()
+    }
+}

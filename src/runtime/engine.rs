@@ -1,0 +1,193 @@
+//! The loop's body. It never sleeps, reads a clock or touches a device.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+use std::{mem, thread};
+
+use anyhow::Result;
+
+use super::{Ctx, Program, Settings};
+use crate::canvas::Canvas;
+use crate::input::{Event, View};
+use crate::math::Vec2;
+use crate::raster::Color;
+use crate::ui::Ui;
+
+/// How a run went: well, with an error, or with a panic.
+pub(crate) type Ending = thread::Result<Result<()>>;
+
+/// A part of a frame that has just finished.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stage {
+    Input,
+    Update,
+    Render,
+}
+
+/// `P` is a concrete program where its state is wanted, and `dyn Program` wherever it runs.
+pub(crate) struct Engine<P: ?Sized> {
+    pub settings: Settings,
+    pub ctx: Ctx,
+    pub ui: Ui,
+    pub canvas: Canvas,
+    /// A kept background must not keep the widgets, so they are drawn on this copy of it.
+    with_ui: Option<Canvas>,
+    expanded: Vec<Event>,
+    pub program: P,
+}
+
+impl<P> Engine<P> {
+    pub fn new(settings: Settings, ctx: Ctx, program: P) -> Self {
+        let canvas = blank_canvas(&settings);
+        Self {
+            settings,
+            ctx,
+            ui: Ui::default(),
+            canvas,
+            with_ui: None,
+            expanded: Vec::new(),
+            program,
+        }
+    }
+}
+
+fn blank_canvas(settings: &Settings) -> Canvas {
+    let mut canvas = Canvas::new(settings.size.0, settings.size.1);
+    canvas.set_pixel_art(settings.pixel_art);
+    canvas.clear(settings.background.unwrap_or(Color::BLACK));
+    canvas
+}
+
+impl Engine<dyn Program + '_> {
+    pub fn start(&mut self) -> Result<()> {
+        self.program.init(&mut self.ctx)
+    }
+
+    /// Runs one frame, telling `done` as each stage ends.
+    pub fn frame(
+        &mut self,
+        events: &[Event],
+        elapsed: Duration,
+        done: &mut dyn FnMut(Stage),
+    ) -> Result<()> {
+        self.dispatch(events)?;
+        done(Stage::Input);
+        for _ in 0..self.ctx.world.clock.advance(elapsed) {
+            self.update()?;
+        }
+        done(Stage::Update);
+        self.render()?;
+        done(Stage::Render);
+        Ok(())
+    }
+
+    /// Runs every destroy hook that has not run, and keeps the first thing that went wrong.
+    pub fn finish(&mut self, mut ending: Ending) -> Ending {
+        self.ctx.quit();
+        loop {
+            let next = catch_unwind(AssertUnwindSafe(|| {
+                self.program.destroy_next(&mut self.ctx)
+            }));
+            match next.transpose() {
+                None => return ending,
+                Some(next) if matches!(ending, Ok(Ok(()))) => ending = next,
+                Some(_) => {}
+            }
+        }
+    }
+
+    /// The last frame as the user saw it.
+    pub fn picture(&mut self) -> &mut Canvas {
+        self.with_ui.as_mut().unwrap_or(&mut self.canvas)
+    }
+
+    fn dispatch(&mut self, events: &[Event]) -> Result<()> {
+        self.ctx.world.input.view = View::Event;
+        let mut expanded = mem::take(&mut self.expanded);
+        for &event in events {
+            if let Some(event) = self.ui.filter(event) {
+                self.ctx.world.input.devices.expand(event, &mut expanded);
+            }
+            for event in expanded.drain(..) {
+                self.deliver(event)?;
+            }
+        }
+        self.expanded = expanded;
+
+        if self.ctx.running {
+            self.ctx.world.input.view = View::Frame;
+            self.ui.begin();
+            self.program.ui(&mut self.ui, &mut self.ctx)?;
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self, event: Event) -> Result<()> {
+        let Some(event) = self
+            .ctx
+            .world
+            .input
+            .accept(event)
+            .filter(|_| self.ctx.running)
+        else {
+            return Ok(());
+        };
+        match event {
+            Event::Resize(size) if self.settings.follow_window => self.ctx.world.size = size,
+            Event::Quit => self.ctx.quit(),
+            _ => {}
+        }
+        self.program.event(event, &mut self.ctx)
+    }
+
+    fn update(&mut self) -> Result<()> {
+        if self.ctx.running {
+            self.ctx.world.input.view = View::Update;
+            self.program.update(&mut self.ctx)?;
+            self.ctx.world.input.end_update();
+            self.ctx.world.clock.ticks += 1;
+        }
+        Ok(())
+    }
+
+    pub fn render(&mut self) -> Result<()> {
+        if self.ctx.running {
+            self.fit_canvas(self.ctx.world.size);
+            if let Some(background) = self.settings.background {
+                self.canvas.clear(background);
+            }
+            self.ctx.world.input.view = View::Frame;
+            self.program.render(&mut self.canvas, &mut self.ctx)?;
+            self.ctx.world.input.end_frame();
+            self.draw_ui();
+        }
+        Ok(())
+    }
+
+    /// Gives the canvas this size, keeping what is on a kept background.
+    pub fn fit_canvas(&mut self, size: Vec2) {
+        if self.canvas.size() != size {
+            let settings = Settings {
+                size: (size.x as u32, size.y as u32),
+                ..self.settings.clone()
+            };
+            let mut old = mem::replace(&mut self.canvas, blank_canvas(&settings));
+            if settings.background.is_none() {
+                self.canvas.draw(&old.to_image(), (0, 0));
+            }
+        }
+    }
+
+    pub fn draw_ui(&mut self) {
+        if self.settings.background.is_none() && !self.ui.is_empty() {
+            let copy = self
+                .with_ui
+                .get_or_insert_with(|| blank_canvas(&self.settings));
+            copy.copy_from(&mut self.canvas);
+        } else {
+            self.with_ui = None;
+        }
+        self.ui
+            .draw(self.with_ui.as_mut().unwrap_or(&mut self.canvas));
+    }
+}

@@ -1,0 +1,6 @@
+//! Running a program in a test, with no window.
+
+mod headless;
+mod snapshot;
+
+pub use headless::Headless;

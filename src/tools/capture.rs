@@ -1,0 +1,128 @@
+//! Screenshots and GIFs, asked for by a variable or by a key.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Options;
+#[cfg(feature = "gif")]
+use super::gif::Film;
+use crate::canvas::Canvas;
+
+pub(super) struct Capture {
+    screenshot: Option<PathBuf>,
+    film: Option<Film>,
+    /// Time spent waiting for files, which the game must not make up for.
+    pub delay: Duration,
+}
+
+impl Capture {
+    /// Refuses a path that is sure to fail now, not after the user has played for an hour.
+    pub fn new(options: &Options) -> Result<Self> {
+        let paths = [
+            ("ONFRAME_SCREENSHOT", &options.screenshot),
+            ("ONFRAME_GIF", &options.gif),
+            ("ONFRAME_RECORD", &options.record),
+            ("ONFRAME_RESUME", &options.resume),
+        ];
+        for (variable, path) in paths {
+            let Some(path) = path else { continue };
+            let folder = path
+                .parent()
+                .filter(|folder| *folder != Path::new(""))
+                .unwrap_or(Path::new("."));
+            let (shown, parent) = (path.display(), folder.display());
+            ensure!(
+                folder.is_dir(),
+                "{variable} is \"{shown}\", but there is no folder \"{parent}\"; create it first"
+            );
+            ensure!(
+                !path.is_dir(),
+                "{variable} is \"{shown}\", which is a folder; name a file in it"
+            );
+        }
+        let film = options
+            .gif
+            .clone()
+            .map(Film::new)
+            .transpose()
+            .context("cannot obey ONFRAME_GIF")?;
+        Ok(Self {
+            screenshot: options.screenshot.clone(),
+            film,
+            delay: Duration::ZERO,
+        })
+    }
+
+    pub fn filming(&self) -> bool {
+        self.film.is_some()
+    }
+
+    /// Adds a frame that lasts `duration` to the GIF, if one is being made.
+    pub fn film(&mut self, picture: &mut Canvas, duration: Duration) -> Result<()> {
+        match self.film.as_mut().map(|film| film.add(picture, duration)) {
+            Some(false) => self
+                .film
+                .take()
+                .map_or(Ok(()), |film| film.finish(picture).map(drop)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Starts or ends a GIF, and says which.
+    pub fn toggle_film(&mut self, picture: &mut Canvas) -> Result<String> {
+        if let Some(film) = self.film.take() {
+            return Ok(format!("saved {}", film.finish(picture)?.display()));
+        }
+        self.film = Some(Film::new(unused_name("recording", "gif"))?);
+        Ok("F7 ends the GIF".into())
+    }
+
+    pub fn screenshot(picture: &mut Canvas) -> Result<String> {
+        let path = unused_name("screenshot", "png");
+        picture.save(&path)?;
+        Ok(format!("saved {}", path.display()))
+    }
+
+    pub fn finish(&mut self, picture: &mut Canvas) -> Result<()> {
+        let film = self
+            .film
+            .take()
+            .map(|film| film.finish(picture))
+            .transpose();
+        let screenshot = self
+            .screenshot
+            .take()
+            .map(|path| picture.save(path))
+            .transpose();
+        screenshot.context("ONFRAME_SCREENSHOT must name a file that can be written")?;
+        film.map(drop)
+    }
+}
+
+fn unused_name(stem: &str, extension: &str) -> PathBuf {
+    let mut names = (1_u64..).map(|number| PathBuf::from(format!("{stem}-{number}.{extension}")));
+    names
+        .find(|name| !name.exists())
+        .expect("numbers outlast files")
+}
+
+/// Without the feature there can be no film.
+#[cfg(not(feature = "gif"))]
+enum Film {}
+
+#[cfg(not(feature = "gif"))]
+impl Film {
+    fn new(_: PathBuf) -> Result<Self> {
+        anyhow::bail!("GIFs need the `gif` feature; run again with `--features onframe/gif`")
+    }
+
+    fn add(&mut self, _: &mut Canvas, _: Duration) -> bool {
+        match *self {}
+    }
+
+    fn finish(self, _: &mut Canvas) -> Result<PathBuf> {
+        match self {}
+    }
+}

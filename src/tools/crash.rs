@@ -1,0 +1,70 @@
+//! Leaves a replay behind when a program fails, and says how to run it.
+
+use std::env;
+use std::ffi::OsStr;
+
+use anyhow::{Context, Result};
+
+use super::tape::{CRASH_LIMIT, Tape};
+
+pub(super) fn report(tape: &mut Tape) {
+    match leave_replay(tape) {
+        Ok(command) => eprintln!("onframe: to see this failure again, run\n    {command}"),
+        Err(error) => eprintln!("onframe: no replay of this failure was kept: {error:#}"),
+    }
+}
+
+fn leave_replay(tape: &mut Tape) -> Result<String> {
+    // Under cargo the executable is in the target folder, which nobody commits or ships.
+    let program = env::current_exe()?;
+    let mut replay = program.with_extension("crash.replay");
+    if let Some(recording) = &tape.target {
+        replay = std::path::absolute(recording)?;
+    } else {
+        let too_long = || format!("the run's input passed {} MiB", CRASH_LIMIT >> 20);
+        tape.recorder
+            .as_mut()
+            .with_context(too_long)?
+            .open(&replay)?;
+    }
+    let words = [program.into_os_string()]
+        .into_iter()
+        .chain(env::args_os().skip(1));
+    let command = words.map(|word| quote(&word)).collect::<Vec<_>>().join(" ");
+    let replay = quote(replay.as_os_str());
+    Ok(if cfg!(windows) {
+        format!("$env:ONFRAME_REPLAY={replay}; & {command}; $env:ONFRAME_REPLAY=''")
+    } else {
+        format!("ONFRAME_REPLAY={replay} {command}")
+    })
+}
+
+/// One word for PowerShell on Windows, and for `sh` elsewhere.
+fn quote(word: &OsStr) -> String {
+    let mut quoted = String::from("'");
+    for ch in word.to_string_lossy().chars() {
+        match ch {
+            // PowerShell takes curly quotes for straight ones.
+            '\'' | '\u{2018}'..='\u{201b}' if cfg!(windows) => quoted.extend([ch, ch]),
+            '\'' => quoted.push_str(r"'\''"),
+            _ => quoted.push(ch),
+        }
+    }
+    quoted + "'"
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shell_reads_a_quoted_word_back_unchanged() {
+        let word = "it's $HOME `x` \"a b\" \\ é;";
+        let script = format!("printf %s {}", quote(word.as_ref()));
+        let output = std::process::Command::new("sh")
+            .args(["-c", &script])
+            .output()
+            .unwrap();
+        assert_eq!(output.stdout, word.as_bytes());
+    }
+}

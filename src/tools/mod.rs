@@ -1,0 +1,21 @@
+//! Record, replay, capture, overlay, pause and rewind: everything that wraps a frame.
+
+mod capture;
+mod crash;
+mod dev;
+mod format;
+#[cfg(feature = "gif")]
+mod gif;
+mod journal;
+mod options;
+mod overlay;
+mod player;
+mod recorder;
+mod rewind;
+mod session;
+mod tape;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use options::Options;
+pub(crate) use session::{Host, Session};

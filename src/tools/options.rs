@@ -1,0 +1,87 @@
+//! The `ONFRAME_*` environment variables.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+/// What the person who started the program asked of this run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    /// Run without a window, for at most this many frames.
+    pub headless: Option<u64>,
+    pub seed: Option<u64>,
+    pub screenshot: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
+    pub resume: Option<PathBuf>,
+    pub gif: Option<PathBuf>,
+    pub started_by_cargo: bool,
+}
+
+impl Options {
+    pub fn from_env() -> Result<Self> {
+        Self::read(|name| std::env::var_os(name))
+    }
+
+    fn read(variable: impl Fn(&str) -> Option<OsString>) -> Result<Self> {
+        // Some shells can only empty a variable, so empty means unset.
+        let text = |name: &str| variable(name).filter(|value| !value.is_empty());
+        let path = |name: &str| text(name).map(PathBuf::from);
+        let number = |name: &str, meaning: &str| {
+            let parse = |value: OsString| {
+                let number = value.to_str().and_then(|value| value.trim().parse().ok());
+                number.with_context(|| {
+                    format!(
+                        "{name} is {value:?}; it must be {meaning}, from 0 to {}",
+                        u64::MAX
+                    )
+                })
+            };
+            text(name).map(parse).transpose()
+        };
+        let mut options = Self {
+            headless: number("ONFRAME_HEADLESS", "a number of frames such as 60")?,
+            seed: number("ONFRAME_SEED", "a whole number")?,
+            screenshot: path("ONFRAME_SCREENSHOT"),
+            record: path("ONFRAME_RECORD"),
+            replay: path("ONFRAME_REPLAY"),
+            resume: path("ONFRAME_RESUME"),
+            gif: path("ONFRAME_GIF"),
+            started_by_cargo: text("CARGO_MANIFEST_DIR").is_some(),
+        };
+        ensure!(
+            options.resume.is_none() || (options.replay.is_none() && options.record.is_none()),
+            "ONFRAME_RESUME replays and records by itself; unset ONFRAME_REPLAY and ONFRAME_RECORD"
+        );
+        if options.gif.is_some() && options.replay.is_some() {
+            options.headless.get_or_insert(u64::MAX);
+        }
+        Ok(options)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(name: &str, value: &str) -> Result<Options> {
+        Options::read(|asked| (asked == name).then(|| value.into()))
+    }
+
+    #[test]
+    fn a_bad_number_is_an_error_that_names_the_variable() {
+        for name in ["ONFRAME_HEADLESS", "ONFRAME_SEED"] {
+            for value in ["yes", "-1", "1.5", "99999999999999999999"] {
+                let error = with(name, value).unwrap_err().to_string();
+                assert!(error.contains(name) && error.contains(value), "{error}");
+            }
+        }
+    }
+
+    #[test]
+    fn empty_means_unset_and_a_trailing_space_is_forgiven() {
+        assert_eq!(with("ONFRAME_HEADLESS", "").unwrap().headless, None);
+        assert_eq!(with("ONFRAME_HEADLESS", "60 ").unwrap().headless, Some(60));
+    }
+}

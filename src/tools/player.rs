@@ -1,0 +1,159 @@
+//! Reads a replay, frame by frame.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::format::{Line, check_magic};
+use crate::input::Event;
+use crate::runtime::Settings;
+
+/// Above ten hours of a mouse that reports 1,000 times a second.
+const LARGEST_FILE: u64 = 1 << 30;
+
+pub(super) struct Player {
+    pub path: PathBuf,
+    pub seed: u64,
+    text: String,
+    pub at: Cursor,
+}
+
+/// A place in the file. Lines are parsed as they are played, so memory is the file's size.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cursor {
+    offset: usize,
+    line: usize,
+    elapsed: Option<Duration>,
+}
+
+/// One frame as it was recorded.
+#[derive(Debug, Default)]
+pub(super) struct Take {
+    pub events: Vec<Event>,
+    pub elapsed: Duration,
+    /// What saves did during it.
+    pub saves: Vec<Line>,
+    pub check: Option<u64>,
+    pub ended_the_program: bool,
+}
+
+impl Player {
+    /// Checks the whole file, so that a bad one is refused before the program starts.
+    /// Leaves in `init` what saves did during init.
+    pub fn open(path: &Path, settings: &Settings, init: &mut Take) -> Result<Self> {
+        let mut open = || {
+            let size = fs::metadata(path)?.len();
+            ensure!(
+                size <= LARGEST_FILE,
+                "it has {size} bytes, and the limit is 1 GiB"
+            );
+            // Lossy, because a crash can cut a character in half.
+            let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
+            Self::from_text(path, text, settings, init)
+        };
+        open().with_context(|| format!("cannot replay \"{}\"", path.display()))
+    }
+
+    fn from_text(path: &Path, text: String, settings: &Settings, init: &mut Take) -> Result<Self> {
+        let mut player = Self {
+            path: path.into(),
+            seed: 0,
+            text,
+            at: Cursor::default(),
+        };
+        let checked = player.read_header(settings, init).and_then(|()| {
+            let (first_frame, mut take) = (player.at, Take::default());
+            while player.read_frame(&mut take)? {}
+            player.at = first_frame;
+            Ok(())
+        });
+        checked.with_context(|| format!("line {}", player.at.line.max(1)))?;
+        Ok(player)
+    }
+
+    fn read_header(&mut self, settings: &Settings, init: &mut Take) -> Result<()> {
+        let first = self.read_text().map_or("", |(line, _)| line);
+        check_magic(first.trim_start_matches('\u{feff}'))?;
+        let Some(Line::Seed(seed)) = self.read_line()? else {
+            bail!("expected `seed`")
+        };
+        self.seed = seed;
+        for ours in [
+            Line::Size(settings.size.0, settings.size.1),
+            Line::TickRate(settings.tick_rate),
+        ] {
+            let theirs = self
+                .read_line()?
+                .with_context(|| format!("expected `{ours}`"))?;
+            ensure!(
+                theirs == ours,
+                "it was recorded with `{theirs}`, and this program has `{ours}`; \
+                 change the program back, or delete the file and record again"
+            );
+        }
+        self.read_aftermath(init)
+    }
+
+    /// Fills `take` with the next frame, or returns `false` if there is no whole one left.
+    pub fn read_frame(&mut self, take: &mut Take) -> Result<bool> {
+        take.events.clear();
+        loop {
+            match self.read_line()? {
+                Some(Line::Event(event)) => take.events.push(event),
+                Some(Line::Frame(elapsed)) => {
+                    self.at.elapsed = elapsed.or(self.at.elapsed);
+                    take.elapsed = self
+                        .at
+                        .elapsed
+                        .context("the first frame must give its time")?;
+                    self.read_aftermath(take)?;
+                    return Ok(true);
+                }
+                Some(_) => bail!("expected an event or a frame"),
+                None => return Ok(false),
+            }
+        }
+    }
+
+    /// Reads the lines that were written after a frame had run.
+    fn read_aftermath(&mut self, take: &mut Take) -> Result<()> {
+        take.saves.clear();
+        (take.check, take.ended_the_program) = (None, false);
+        loop {
+            let before = self.at;
+            match self.read_line()? {
+                Some(line @ (Line::Load(..) | Line::SaveFailed(..))) => take.saves.push(line),
+                Some(Line::Check(sum)) => take.check = Some(sum),
+                Some(Line::End) => take.ended_the_program = true,
+                _ => {
+                    self.at = before;
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    fn read_line(&mut self) -> Result<Option<Line>> {
+        match self.read_text() {
+            Some((line, true)) => line.parse().map(Some),
+            // A last line with no line end is either whole, or was cut off by a crash.
+            Some((line, false)) => Ok(line.parse().ok()),
+            None => Ok(None),
+        }
+    }
+
+    /// The next line that is not blank, and whether it has a line end.
+    fn read_text(&mut self) -> Option<(&str, bool)> {
+        for line in self.text[self.at.offset..].split_inclusive(['\n', '\r']) {
+            let second_half_of_crlf = line == "\n" && self.text[..self.at.offset].ends_with('\r');
+            self.at.offset += line.len();
+            self.at.line += usize::from(!second_half_of_crlf);
+            if !line.trim_ascii().is_empty() {
+                return Some((line, line.ends_with(['\n', '\r'])));
+            }
+        }
+        None
+    }
+}

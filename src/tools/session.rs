@@ -1,0 +1,420 @@
+//! One run of a program: the engine with every tool around it. This is what a driver drives.
+
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::capture::Capture;
+use super::dev::Controls;
+use super::overlay::Overlay;
+use super::recorder::Recorder;
+use super::rewind::History;
+use super::tape::Tape;
+use super::{Options, crash};
+use crate::audio::Cue;
+use crate::canvas::Canvas;
+use crate::input::{Devices, Event};
+use crate::math::Rng;
+use crate::runtime::{Ctx, Ending, Engine, Program, Settings, Stage};
+use crate::storage::Store;
+
+/// What a run needs from the outside world.
+pub(crate) struct Host {
+    /// Time since any fixed moment. It feeds the overlay, never the game.
+    pub now: fn() -> Duration,
+    /// The seed to use if nobody chose one.
+    pub seed: u64,
+    pub saves: Option<Box<dyn Store>>,
+    /// Whether someone is watching, so that a replay must keep its recorded pace.
+    pub watched: bool,
+}
+
+impl Host {
+    pub fn headless() -> Self {
+        Self {
+            now: || Duration::ZERO,
+            seed: 0,
+            saves: None,
+            watched: false,
+        }
+    }
+}
+
+pub(crate) struct Session<P: ?Sized> {
+    host: Host,
+    seed: u64,
+    resuming: bool,
+    tape: Tape,
+    controls: Controls,
+    overlay: Overlay,
+    capture: Capture,
+    history: History,
+    /// The devices as they are, and as the engine has been told. They part while the game stands
+    /// still or runs backwards, and the next live frame makes up the difference.
+    real: Devices,
+    sent: Devices,
+    /// How far a watched replay is ahead of the wall clock.
+    lead: Duration,
+    events: Vec<Event>,
+    scratch: Vec<Event>,
+    pub engine: Engine<P>,
+}
+
+impl<P> Session<P> {
+    /// Fails if a file in `options` cannot be used. No hook has run yet, and no file is changed.
+    pub fn new(settings: Settings, program: P, options: Options, mut host: Host) -> Result<Self> {
+        let capture = Capture::new(&options)?;
+        let controls = Controls::new(
+            settings.dev_tools.unwrap_or(options.started_by_cargo),
+            &settings,
+        );
+        let (tape, seed) = open_tape(&options, &settings, &mut host, controls.enabled)?;
+        let ctx = Ctx::new(&settings, seed, Box::new(tape.journal.clone()));
+        let devices = Devices::new(settings.canvas_size());
+        Ok(Self {
+            host,
+            seed,
+            resuming: options.resume.is_some() && tape.player.is_some(),
+            tape,
+            controls,
+            overlay: Overlay::new(),
+            capture,
+            history: History::default(),
+            real: devices,
+            sent: devices,
+            lead: Duration::ZERO,
+            events: Vec::new(),
+            scratch: Vec::new(),
+            engine: Engine::new(settings, ctx, program),
+        })
+    }
+}
+
+fn open_tape(
+    options: &Options,
+    settings: &Settings,
+    host: &mut Host,
+    dev_tools: bool,
+) -> Result<(Tape, u64)> {
+    let mut tape = Tape::default();
+    let seed = if let Some(path) = &options.replay {
+        tape.load(path, settings)
+            .context("cannot obey ONFRAME_REPLAY")?
+    } else if let Some(path) = options.resume.as_ref().filter(|path| path.exists()) {
+        tape.load(path, settings)
+            .context("cannot obey ONFRAME_RESUME")?
+    } else {
+        tape.journal.go_live(host.saves.take());
+        options.seed.or(settings.seed).unwrap_or(host.seed)
+    };
+    tape.target = options.record.clone().or(options.resume.clone());
+    if tape.target.is_some() || (dev_tools && tape.player.is_none()) {
+        tape.recorder = Some(Recorder::new(seed, settings));
+    }
+    Ok((tape, seed))
+}
+
+impl Session<dyn Program + '_> {
+    /// Starts the program, lets `drive` run its frames, and finishes it whatever happens.
+    pub fn run(&mut self, drive: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let ending = catch_unwind(AssertUnwindSafe(|| {
+            self.start()?;
+            drive(self)
+        }));
+        self.finish(ending)
+            .unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    pub fn start(&mut self) -> Result<()> {
+        if !self.resuming {
+            self.tape.open_target()?;
+        }
+        self.engine.start()?;
+        self.tape.note_saves();
+        if self.resuming {
+            self.fast_forward()
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.engine.ctx.running
+    }
+
+    /// Whether files may change under the program: it is being developed, and is not a replay.
+    pub fn is_live_development(&self) -> bool {
+        self.controls.enabled && self.tape.player.is_none()
+    }
+
+    /// Takes what the devices did in a frame that took `elapsed`, and does what the tools allow.
+    pub fn frame(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
+        let mut batch = mem::take(&mut self.events);
+        self.route(events, &mut batch);
+        if self.controls.enabled || self.controls.can_rewind {
+            self.overlay.begin_frame(elapsed);
+        }
+        let quitting = batch.contains(&Event::Quit);
+        if self.controls.rewinding() && !quitting {
+            let back = self.controls.slowed(elapsed);
+            self.history
+                .go_back(back, &mut self.engine, &mut self.tape, &mut self.sent)?;
+            self.film(back)?;
+        } else if self.tape.player.is_some() && quitting {
+            self.tape.verdict()?;
+            self.tape.player = None;
+            self.play(&[Event::Quit], Duration::ZERO)?;
+        } else if let Some(elapsed) = self
+            .controls
+            .game_time(elapsed)
+            .or(quitting.then_some(elapsed))
+        {
+            if self.tape.player.is_some() {
+                self.play_recorded(elapsed)?;
+            } else {
+                self.play(&batch, elapsed)?;
+            }
+        }
+        self.events = batch;
+        self.obey_capture_keys();
+        Ok(())
+    }
+
+    /// Fills `batch` with the events that a live frame would get.
+    fn route(&mut self, events: &[Event], batch: &mut Vec<Event>) {
+        batch.clear();
+        if self.sent != self.real {
+            self.sent.changes_to(&self.real, batch);
+        }
+        let missed = batch.len();
+        for &event in events {
+            if !self.controls.take(event) {
+                batch.push(event);
+            }
+            if self
+                .engine
+                .settings
+                .quit_key
+                .is_some_and(|key| event.presses(key.into()))
+            {
+                batch.push(Event::Quit);
+            }
+        }
+        self.real.follow(&batch[missed..], &mut self.scratch);
+    }
+
+    /// Runs one frame of the engine, and lets the tools see it.
+    fn play(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
+        if self.tape.frames == 0 {
+            self.history
+                .remember(&mut self.engine, &self.tape, self.sent);
+        }
+        self.tape.before_frame(events, elapsed)?;
+        self.sent.follow(events, &mut self.scratch);
+        let before = self.engine.ctx.world.clock.total;
+        if self.controls.overlay {
+            self.timed_frame(events, elapsed)?;
+        } else {
+            self.engine.frame(events, elapsed, &mut |_| {})?;
+        }
+        self.tape.after_frame(&mut self.engine);
+        if self.is_running() {
+            self.history
+                .remember(&mut self.engine, &self.tape, self.sent);
+            self.film(self.engine.ctx.world.clock.total - before)?;
+        }
+        Ok(())
+    }
+
+    fn timed_frame(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
+        let (now, overlay) = (self.host.now, &mut self.overlay);
+        let mut since = now();
+        let mut lap =
+            |stage| overlay.time_stage(stage as usize, now() - mem::replace(&mut since, now()));
+        self.engine.frame(events, elapsed, &mut lap)?;
+        // Drawing is put off until the pixels are read, and belongs to render.
+        self.engine.picture().flush();
+        lap(Stage::Render);
+        Ok(())
+    }
+
+    fn play_recorded(&mut self, elapsed: Duration) -> Result<()> {
+        if self.host.watched && !self.controls.paused {
+            let waiting = self.lead > elapsed + elapsed / 2;
+            self.lead = self.lead.saturating_sub(elapsed);
+            if waiting {
+                return Ok(());
+            }
+        }
+        let agreed = self.tape.diverged.is_none();
+        if !self.tape.cue_frame()? {
+            self.engine.ctx.quit();
+            return Ok(());
+        }
+        let before = self.engine.ctx.world.clock.total;
+        self.play_take()?;
+        self.lead += self.engine.ctx.world.clock.total - before;
+        if agreed
+            && self.host.watched
+            && let Some(frame) = self.tape.diverged
+        {
+            self.overlay
+                .notify(format_args!("frame {frame} differs from the recording"));
+        }
+        Ok(())
+    }
+
+    fn play_take(&mut self) -> Result<()> {
+        let events = mem::take(&mut self.tape.take.events);
+        self.play(&events, self.tape.take.elapsed)?;
+        self.tape.take.events = events;
+        if self.is_running() {
+            Ok(())
+        } else {
+            self.tape.program_ended()
+        }
+    }
+
+    /// Plays the whole file unseen and unheard, and hands the program to the user.
+    fn fast_forward(&mut self) -> Result<()> {
+        // The frame that closed the last run would close this one too.
+        while self.is_running() && self.tape.cue_frame()? && !self.tape.take.ended_the_program {
+            self.play_take()?;
+            Cue::keep_lasting(&mut self.engine.ctx.cues);
+        }
+        if let Some(frame) = self.tape.diverged {
+            self.overlay
+                .notify(format_args!("the edit changed the game by frame {frame}"));
+        }
+        ensure!(
+            self.is_running(),
+            "the program now quits at frame {} of the run that ONFRAME_RESUME names; \
+             delete that file to start afresh",
+            self.tape.frames
+        );
+        (self.tape.player, self.tape.take.check, self.tape.diverged) = (None, None, None);
+        self.resuming = false;
+        self.tape.journal.go_live(self.host.saves.take());
+        // The file is rewritten, since its checksums must now be those of the new code.
+        self.tape.open_target()
+    }
+
+    /// Starts playing `path` in a session whose init has already run.
+    pub fn replay_after_init(&mut self, path: &Path) -> Result<()> {
+        let advice = "start with `app.replay(path)` in place of `app.headless()`";
+        ensure!(
+            self.tape.frames == 0,
+            "a replay must begin at the first frame; {advice}"
+        );
+        let saves = self.tape.journal.0.borrow().pretend.clone();
+        let seed = self.tape.load(path, &self.engine.settings)?;
+        let rng = &mut self.engine.ctx.world.rng;
+        let missed_seed = seed != self.seed && *rng != Rng::new(self.seed);
+        let pages = self.tape.journal.0.borrow();
+        let missed_saves = pages
+            .pretend
+            .iter()
+            .any(|(key, loaded)| *loaded != Ok(None) && saves.get(key) != Some(loaded));
+        if missed_seed || missed_saves {
+            self.tape.player = None;
+            let what = if missed_seed {
+                "drawn random numbers"
+            } else {
+                "loaded its saves"
+            };
+            anyhow::bail!(
+                "init has already {what} without \"{}\"; {advice}",
+                path.display()
+            );
+        }
+        if seed != self.seed {
+            *rng = Rng::new(seed);
+        }
+        self.tape.recorder = None;
+        Ok(())
+    }
+
+    pub fn play_to_the_end(&mut self) -> Result<()> {
+        while self.is_running() && self.tape.cue_frame()? {
+            self.play_take()?;
+        }
+        Ok(())
+    }
+
+    /// Ends a replay with the program still running, and tells whether it matched.
+    pub fn eject(&mut self) -> Result<()> {
+        let verdict = self.tape.verdict();
+        (self.tape.player, self.real) = (None, self.sent);
+        verdict
+    }
+
+    fn film(&mut self, duration: Duration) -> Result<()> {
+        if self.capture.filming() && !self.resuming {
+            let start = (self.host.now)();
+            self.capture.film(self.engine.picture(), duration)?;
+            self.capture.delay += (self.host.now)() - start;
+        }
+        Ok(())
+    }
+
+    fn obey_capture_keys(&mut self) {
+        let action = if mem::take(&mut self.controls.wants_screenshot) {
+            |_: &mut Capture, picture: &mut Canvas| Capture::screenshot(picture)
+        } else if mem::take(&mut self.controls.wants_gif_toggled) {
+            Capture::toggle_film
+        } else {
+            return;
+        };
+        let start = (self.host.now)();
+        // A key pressed in passing is no reason to end someone's game.
+        match action(&mut self.capture, self.engine.picture()) {
+            Ok(message) => self.overlay.notify(message),
+            Err(error) => self.overlay.notify(format_args!("{error:#}")),
+        }
+        self.capture.delay += (self.host.now)() - start;
+    }
+
+    /// Time that tools took since the last call, which a driver must keep from the game's clock.
+    pub fn take_delay(&mut self) -> Duration {
+        mem::take(&mut self.capture.delay)
+    }
+
+    /// Gives `show` what belongs in the window: the picture, or a multiple of it with the overlay.
+    pub fn present(&mut self, show: &mut dyn FnMut(&mut Canvas) -> Result<()>) -> Result<()> {
+        let (scale, start) = (self.engine.settings.scale, (self.host.now)());
+        show(self.overlay.over(
+            self.engine.picture(),
+            scale,
+            &self.controls,
+            self.capture.filming(),
+        ))?;
+        self.overlay
+            .time_stage(Overlay::PRESENT, (self.host.now)() - start);
+        Ok(())
+    }
+
+    /// Runs the destroy hooks, closes every file, and returns the first thing that went wrong.
+    pub fn finish(&mut self, ending: Ending) -> Ending {
+        if matches!(ending, Ok(Ok(()))) {
+            self.tape.add_check(&mut self.engine);
+        }
+        let ending = self.engine.finish(ending);
+        let closed = self.tape.close();
+        if !matches!(ending, Ok(Ok(())))
+            && self.controls.enabled
+            && (self.resuming || self.tape.player.is_none())
+        {
+            crash::report(&mut self.tape);
+        }
+        let captured = self.capture.finish(self.engine.picture());
+        ending.map(|result| {
+            result
+                .and(closed)
+                .and(captured)
+                .and_then(|()| self.tape.verdict())
+        })
+    }
+}

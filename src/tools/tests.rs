@@ -1,0 +1,163 @@
+//! Properties of recording, for any input that a user could give.
+
+use std::time::Duration;
+use std::{env, fs, process};
+
+use anyhow::Result;
+
+use super::{Host, Options, Session};
+use crate::input::{Event, Key, KeyAction, MouseButton, random_event};
+use crate::math::Rng;
+use crate::raster::Color;
+use crate::runtime::{Ctx, Hooks, Program, Settings, WithHooks};
+use crate::storage::Store;
+
+/// Saves that change behind the program's back, and sometimes fail.
+struct Flaky(Rng);
+
+impl Store for Flaky {
+    fn read(&mut self, _: &str) -> Result<Option<String>> {
+        let roll = self.0.below(5);
+        anyhow::ensure!(roll > 0, "cannot\nread");
+        Ok((roll > 1).then(|| format!("it's {roll}\r\n")))
+    }
+
+    fn write(&mut self, _: &str, _: &str) -> Result<()> {
+        anyhow::ensure!(self.0.below(3) > 0, "the disk is full");
+        Ok(())
+    }
+}
+
+/// A program whose state is a log of everything that it could observe.
+fn observer() -> WithHooks<'static, (Vec<String>, f32)> {
+    fn observe(log: &mut Vec<String>, ctx: &mut Ctx) {
+        let input = (
+            ctx.direction(),
+            ctx.mouse(),
+            ctx.wheel(),
+            ctx.pressed(Key::Space),
+            ctx.released(MouseButton::Left),
+        );
+        let time = (ctx.ticks(), ctx.alpha(), ctx.fps(), ctx.size());
+        log.push(format!("{input:?} {time:?} {}", ctx.random(0..1)));
+    }
+    let mut hooks = Hooks::<(Vec<String>, f32)> {
+        clone: Some(Clone::clone),
+        ..Hooks::default()
+    };
+    hooks.init.push(Box::new(|(log, _), ctx| {
+        Ok(log.push(format!(
+            "{:?}",
+            ctx.store.read("a").map_err(|e| e.to_string())
+        )))
+    }));
+    hooks.event.push((
+        "on_event",
+        Box::new(|(log, _), event, ctx| {
+            let saves = match event {
+                Event::Text('a') => ctx
+                    .store
+                    .write("a", &ctx.ticks().to_string())
+                    .map(|()| None),
+                Event::Text(_) => ctx.store.read("a"),
+                _ => Ok(None),
+            };
+            Ok(log.push(format!(
+                "{event:?} {:?}",
+                saves.map_err(|error| error.to_string())
+            )))
+        }),
+    ));
+    hooks.ui.push(Box::new(|(_, level), ui, _| {
+        Ok(drop(ui.slider("", level, 0..=9)))
+    }));
+    hooks
+        .update
+        .push(Box::new(|(log, _), ctx| Ok(observe(log, ctx))));
+    hooks.render.push(Box::new(|(log, _), canvas, ctx| {
+        observe(log, ctx);
+        Ok(canvas.fill_circle(ctx.mouse(), 4, Color::GOLD.with_alpha(0.5)))
+    }));
+    WithHooks::new((Vec::new(), 0.0), hooks)
+}
+
+fn settings(rng: &mut Rng) -> Settings {
+    Settings {
+        title: String::new(),
+        size: (80, 45),
+        scale: 1,
+        pixel_art: false,
+        resizable: true,
+        follow_window: rng.below(2) == 0,
+        tick_rate: 60,
+        frame_rate: 60,
+        background: (rng.below(2) == 0).then_some(Color::BLACK),
+        quit_key: None,
+        seed: None,
+        dev_tools: Some(true),
+        rewind_ticks: 20,
+        #[cfg(feature = "save")]
+        save_name: String::new(),
+    }
+}
+
+fn play_at_random(session: &mut Session<dyn Program>, rng: &mut Rng) -> Result<()> {
+    for _ in 0..150 {
+        let mut events: Vec<_> = (0..rng.below(5)).map(|_| random_event(rng)).collect();
+        if rng.below(6) == 0 {
+            let key = [Key::F2, Key::F3, Key::F4, Key::F8][rng.below(4) as usize];
+            events.push(Event::key(
+                key,
+                [KeyAction::Pressed, KeyAction::Released][rng.below(2) as usize],
+            ));
+        }
+        let elapsed = [
+            16_666_667,
+            16_666_667,
+            rng.below(40_000_000),
+            rng.below(900_000_000),
+        ];
+        session.frame(
+            &events,
+            Duration::from_nanos(elapsed[rng.below(4) as usize]),
+        )?;
+    }
+    let step = [Event::Focus(false), Event::key(Key::F3, KeyAction::Pressed)];
+    session.frame(&step, Duration::ZERO)
+}
+
+#[test]
+fn any_run_replays_to_the_same_states_and_pixels_through_pauses_and_rewinds() -> Result<()> {
+    let path = env::temp_dir().join(format!("onframe-property-{}.replay", process::id()));
+    for seed in 0..60 {
+        let mut rng = Rng::new(seed);
+        let settings = settings(&mut rng);
+        let host = Host {
+            seed,
+            saves: Some(Box::new(Flaky(rng.clone()))),
+            ..Host::headless()
+        };
+        let options = Options {
+            record: Some(path.clone()),
+            ..Options::default()
+        };
+        let mut live = Session::new(settings.clone(), observer(), options, host)?;
+        let erased: &mut Session<dyn Program> = &mut live;
+        erased.run(&mut |session| play_at_random(session, &mut rng))?;
+        let pixels = erased.engine.picture().pixels().to_vec();
+
+        let options = Options {
+            replay: Some(path.clone()),
+            ..Options::default()
+        };
+        let mut replayed = Session::new(settings, observer(), options, Host::headless())?;
+        let erased: &mut Session<dyn Program> = &mut replayed;
+        erased.run(&mut |session| session.play_to_the_end())?;
+        assert!(erased.engine.picture().pixels() == pixels, "seed {seed}");
+        assert_eq!(
+            replayed.engine.program.state, live.engine.program.state,
+            "seed {seed}"
+        );
+    }
+    Ok(fs::remove_file(path)?)
+}

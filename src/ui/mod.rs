@@ -1,0 +1,7 @@
+//! Widgets for tweaking a running program, with no layout code from the user.
+
+mod look;
+mod pointer;
+mod widgets;
+
+pub use widgets::{SliderValue, Ui};

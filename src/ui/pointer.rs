@@ -1,0 +1,60 @@
+//! Which mouse events belong to the panel, and what they do to its widgets.
+
+use super::widgets::{Kind, Row, Ui};
+use crate::input::{Event, Mouse, MouseAction, MouseButton};
+use crate::math::Vec2;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pointer {
+    pub pos: Vec2,
+    /// Where the left button went down, while it is held after going down on the panel.
+    pub grab: Option<Vec2>,
+}
+
+impl Ui {
+    /// Acts on `event`, and returns what the program should see of it.
+    ///
+    /// Releases pass through: one whose press was taken here is dropped later as a stray, and one
+    /// that ends a drag begun in the game must reach it.
+    pub(crate) fn filter(&mut self, event: Event) -> Option<Event> {
+        if event == Event::Focus(false) {
+            self.pointer.grab = None;
+        }
+        let Event::Mouse(Mouse { pos, action }) = event else {
+            return Some(event);
+        };
+        if !pos.is_finite() {
+            return None;
+        }
+        self.pointer.pos = pos;
+        let rows = &mut self.rows[..self.count];
+        let on_panel = rows.iter().any(|row| row.backing.contains(pos));
+
+        if action == MouseAction::Pressed(MouseButton::Left) {
+            self.pointer.grab = on_panel.then_some(pos);
+            if let Some(row) = row_at(rows, pos) {
+                row.clicks += u32::from(matches!(row.kind, Kind::Button | Kind::Checkbox));
+            }
+        }
+        if let Some(row) = self.pointer.grab.and_then(|grab| row_at(rows, grab)) {
+            // The last pixel of the bar is its end, so that both ends can be clicked.
+            let level = (pos.x - row.rect.pos.x) / (row.rect.size.x - 1.0);
+            row.dragged_to = Some(level.clamp(0.0, 1.0));
+        }
+        if action == MouseAction::Released(MouseButton::Left) {
+            self.pointer.grab = None;
+        }
+
+        let taken =
+            on_panel && matches!(action, MouseAction::Pressed(_) | MouseAction::Scrolled(_));
+        Some(if taken {
+            Event::mouse(pos, MouseAction::Moved)
+        } else {
+            event
+        })
+    }
+}
+
+fn row_at(rows: &mut [Row], pos: Vec2) -> Option<&mut Row> {
+    rows.iter_mut().find(|row| row.rect.contains(pos))
+}

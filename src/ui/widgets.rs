@@ -1,0 +1,229 @@
+//! The calls that declare widgets, and what is remembered of each between frames.
+
+use std::collections::VecDeque;
+use std::fmt::{Display, Write};
+
+use super::pointer::Pointer;
+use crate::canvas::Font;
+use crate::math::{Interval, Number, Rect};
+
+/// How many frames a plot shows.
+pub(super) const PLOT_SAMPLES: usize = 240;
+
+/// A panel of widgets, stacked at the top left of the canvas and drawn over the render.
+///
+/// Declare them anew each frame in [`on_ui`](crate::AppBuilder::on_ui). The program never sees
+/// the clicks that land on the panel.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// struct Fall { gravity: f32, speed: f32, paused: bool }
+///
+/// let app = AppBuilder::new(Fall { gravity: 9.8, speed: 0.0, paused: false }).on_ui(|s, ui| {
+///     ui.label("A falling stone");
+///     ui.slider("gravity", &mut s.gravity, 0.0..=20.0);
+///     ui.checkbox("paused", &mut s.paused);
+///     ui.plot("speed", s.speed);
+///     if ui.button("drop again") {
+///         s.speed = 0.0;
+///     }
+/// });
+/// ```
+#[derive(Clone, Default)]
+pub struct Ui {
+    /// Rows past `count` are left from earlier frames, for their buffers.
+    pub(super) rows: Vec<Row>,
+    pub(super) count: usize,
+    pub(super) font: Font,
+    pub(super) pointer: Pointer,
+    /// The width of a row. It only grows, so that the panel holds still while numbers change.
+    pub(super) width: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Kind {
+    #[default]
+    Label,
+    Button,
+    Checkbox,
+    Slider,
+    Plot,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Row {
+    pub kind: Kind,
+    pub label: String,
+    /// The number shown at the right.
+    pub value: String,
+    /// How full a slider or checkbox is, from 0 to 1.
+    pub level: f32,
+    pub samples: VecDeque<f32>,
+    /// Where it was last drawn, and that with the panel around it.
+    pub rect: Rect,
+    pub backing: Rect,
+    /// What the mouse did to it that the program has not heard yet.
+    pub clicks: u32,
+    pub dragged_to: Option<f32>,
+}
+
+impl Ui {
+    /// A line of text.
+    pub fn label(&mut self, text: impl Display) {
+        self.row(Kind::Label, &text);
+    }
+
+    /// A button. Returns `true` once for each click.
+    pub fn button(&mut self, label: impl Display) -> bool {
+        self.row(Kind::Button, &label).take_click()
+    }
+
+    /// A box that flips `checked`. Returns `true` when it did.
+    pub fn checkbox(&mut self, label: impl Display, checked: &mut bool) -> bool {
+        let row = self.row(Kind::Checkbox, &label);
+        let clicked = row.take_click();
+        *checked ^= clicked;
+        row.level = f32::from(*checked);
+        clicked
+    }
+
+    /// A bar that sets `value`, a number of any type, within `range`. Returns `true` when it did.
+    pub fn slider<N: SliderValue>(
+        &mut self,
+        label: impl Display,
+        value: &mut N,
+        range: impl Interval,
+    ) -> bool {
+        let before = value.to_f64();
+        let row = self.row(Kind::Slider, &label);
+        if let Some(picked) = row.slide(before, range.ends(), N::WHOLE) {
+            *value = N::from_f64(picked);
+        }
+        value.to_f64().total_cmp(&before).is_ne()
+    }
+
+    /// A live graph of `value` over the last 240 frames, scaled to fit.
+    pub fn plot(&mut self, label: impl Display, value: impl Number) {
+        self.add_sample(&label, value.to_f32());
+    }
+
+    /// Sets the font of every widget, for labels that the built-in one cannot show.
+    pub fn font(&mut self, font: &Font) {
+        self.font = font.clone();
+    }
+
+    pub(crate) fn begin(&mut self) {
+        self.count = 0;
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// The next row. It is known by its kind and its turn among that kind, since labels change
+    /// and other widgets come and go.
+    fn row(&mut self, kind: Kind, label: &dyn Display) -> &mut Row {
+        let unused = &self.rows[self.count..];
+        let found = unused
+            .iter()
+            .position(|row| row.kind == kind)
+            .unwrap_or(unused.len());
+        if found == unused.len() {
+            self.rows.push(Row {
+                kind,
+                ..Row::default()
+            });
+        }
+        self.rows[self.count..=self.count + found].rotate_right(1);
+        self.count += 1;
+        let row = &mut self.rows[self.count - 1];
+        rewrite(&mut row.label, label);
+        row
+    }
+
+    fn add_sample(&mut self, label: &dyn Display, value: f32) {
+        let row = self.row(Kind::Plot, label);
+        if row.samples.len() == PLOT_SAMPLES {
+            row.samples.pop_front();
+        }
+        row.samples.reserve_exact(PLOT_SAMPLES - row.samples.len());
+        row.samples.push_back(value);
+        let decimals = if value.fract() == 0.0 {
+            0
+        } else {
+            decimals(value.into()) + 1
+        };
+        rewrite(&mut row.value, &format_args!("{value:.decimals$}"));
+    }
+}
+
+impl Row {
+    fn take_click(&mut self) -> bool {
+        let clicked = self.clicks > 0;
+        self.clicks -= u32::from(clicked);
+        clicked
+    }
+
+    /// Shows `value`, or the one that the mouse picked, which it returns.
+    fn slide(
+        &mut self,
+        value: f64,
+        (start, end, inclusive): (f64, f64, bool),
+        whole: bool,
+    ) -> Option<f64> {
+        let end = if whole && !inclusive { end - 1.0 } else { end };
+        let decimals = if whole { 0 } else { decimals(end - start) };
+        let steps = f64::from(10_u32.pow(decimals as u32));
+        let picked = self.dragged_to.take().map(|level| {
+            // The value is the round number that is shown, not one near it.
+            let round = ((start + (end - start) * f64::from(level)) * steps).round() / steps;
+            round.max(start.min(end)).min(start.max(end))
+        });
+        let value = picked.unwrap_or(value);
+        let level = ((value - start) / (end - start)) as f32;
+        self.level = if level.is_nan() {
+            0.0
+        } else {
+            level.clamp(0.0, 1.0)
+        };
+        rewrite(&mut self.value, &format_args!("{value:.decimals$}"));
+        picked
+    }
+}
+
+/// How many decimals give three digits to a number of this size.
+fn decimals(size: f64) -> usize {
+    let scaled = std::iter::successors(Some(size.abs()), |size| Some(size * 10.0));
+    scaled
+        .take(9)
+        .take_while(|&size| 0.0 < size && size < 100.0)
+        .count()
+}
+
+fn rewrite(text: &mut String, with: &dyn Display) {
+    text.clear();
+    // Only a faulty `Display` fails, and what it wrote first is as good a label as any.
+    let _ = write!(text, "{with}");
+}
+
+/// A number that a [`Ui::slider`] can set: any of Rust's number types.
+pub trait SliderValue: Number {
+    #[doc(hidden)]
+    const WHOLE: bool;
+    #[doc(hidden)]
+    fn from_f64(value: f64) -> Self;
+}
+
+macro_rules! slider_values {
+    ($whole:literal: $($number:ty)*) => {$(
+        impl SliderValue for $number {
+            const WHOLE: bool = $whole;
+
+            fn from_f64(value: f64) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+slider_values!(false: f32 f64);
+slider_values!(true: i8 i16 i32 i64 isize u8 u16 u32 u64 usize);

@@ -1,0 +1,119 @@
+//! Pause, step, slow motion and rewind.
+
+use onframe::prelude::*;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Walk {
+    hooks: u32,
+    updates: u32,
+    held: bool,
+    dice: Vec<i32>,
+}
+
+fn walk() -> AppBuilder<'static, Walk> {
+    AppBuilder::new(Walk::default())
+        .size(64, 64)
+        .on_event(|s, _| s.hooks += 1)
+        .on_ui(|s, _| s.hooks += 1)
+        .on_update_with(|s, ctx| {
+            (s.updates, s.held) = (s.updates + 1, ctx.down(Key::A));
+            s.dice.push(ctx.random_int(0..64));
+        })
+        .on_render_with(|s, canvas, ctx| {
+            s.hooks += 1;
+            canvas.fill_circle((ctx.ticks(), ctx.random(0..64)), 5, Color::GOLD);
+        })
+}
+
+#[test]
+fn no_hook_runs_while_paused_and_a_key_let_go_meanwhile_is_not_stuck() -> Result<()> {
+    let mut game = walk().dev_tools(true).build().headless()?;
+    game.press(Key::A);
+    game.step(3)?;
+    let before = game.state().clone();
+    game.tap(Key::F2);
+    game.step(5)?;
+    game.release(Key::A);
+    game.step(5)?;
+    assert_eq!(*game.state(), before);
+
+    game.tap(Key::F3);
+    game.step(5)?;
+    assert_eq!((game.state().updates, game.state().held), (4, false));
+    game.tap(Key::F2);
+    game.step(2)?;
+    assert_eq!(game.state().updates, 6);
+    Ok(())
+}
+
+#[test]
+fn a_paused_program_can_still_be_closed() -> Result<()> {
+    let mut game = walk()
+        .dev_tools(true)
+        .quit_key(Key::Escape)
+        .build()
+        .headless()?;
+    game.tap(Key::F2);
+    game.step(1)?;
+    game.tap(Key::Escape);
+    game.step(1)?;
+    assert!(!game.is_running());
+    Ok(())
+}
+
+#[test]
+fn slow_motion_runs_a_quarter_of_the_updates() -> Result<()> {
+    let mut game = walk().dev_tools(true).build().headless()?;
+    game.tap(Key::F4);
+    game.step(41)?;
+    assert_eq!(game.state().updates, 10);
+    Ok(())
+}
+
+#[test]
+fn without_dev_tools_the_function_keys_belong_to_the_program() -> Result<()> {
+    let mut game = AppBuilder::new(0)
+        .on_keyboard(|n, _| *n += 1)
+        .build()
+        .headless()?;
+    [Key::F1, Key::F2, Key::F8]
+        .into_iter()
+        .for_each(|key| game.press(key));
+    game.step(1)?;
+    assert_eq!(*game.state(), 3);
+    Ok(())
+}
+
+#[test]
+fn playing_on_after_a_rewind_is_like_never_having_gone_ahead() -> Result<()> {
+    for background in [Some(Color::BLACK), None] {
+        let mut straight = walk().background(background).build().headless()?;
+        straight.step(35)?;
+
+        let mut game = walk().background(background).rewind(1).build().headless()?;
+        game.step(30)?;
+        game.press(Key::A);
+        game.step(20)?;
+        game.press(Key::F8);
+        game.step(10)?;
+        game.release(Key::A);
+        game.step(15)?;
+        game.release(Key::F8);
+        game.step(10)?;
+        assert_eq!(game.state(), straight.state());
+        assert_eq!(game.canvas().pixels(), straight.canvas().pixels());
+    }
+    Ok(())
+}
+
+#[test]
+fn rewind_stops_at_the_seconds_that_were_asked_for() -> Result<()> {
+    for (played, earliest) in [(200, 170), (10, 0)] {
+        let mut game = walk().rewind(0.5).build().headless()?;
+        game.step(played)?;
+        game.press(Key::F8);
+        game.step(100)?;
+        assert_eq!(game.state().updates, earliest);
+    }
+    Ok(())
+}

@@ -1,0 +1,16 @@
+//! The loop and its tools, tested through the public interface.
+
+mod allocation;
+mod dev_tools;
+mod input;
+mod lifecycle;
+mod probe;
+mod replay;
+mod variables;
+mod widgets;
+#[cfg(target_os = "linux")]
+mod x11;
+
+#[path = "../../examples/breakout.rs"]
+#[allow(dead_code)]
+mod breakout;

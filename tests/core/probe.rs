@@ -1,0 +1,173 @@
+//! A program that prints what it sees, run as a process of its own.
+//!
+//! The process is this test binary again, so there is nothing more to build.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::{env, fs, process, thread};
+
+use onframe::anyhow::bail;
+use onframe::prelude::*;
+
+const OPTIONS: &str = "PROBE_OPTIONS";
+
+/// A command that runs the probe. `options` are words: see `probe`, and `breakout`.
+pub fn command(options: &str) -> Command {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args([
+        "--exact",
+        "probe::the_probe_shows_positions_as_colours",
+        "--nocapture",
+    ]);
+    command.env(OPTIONS, options).env("RUST_BACKTRACE", "0");
+    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "CARGO_MANIFEST_DIR"] {
+        command.env_remove(variable);
+    }
+    command
+}
+
+/// What the probe said in a line of its output.
+pub fn said(line: &str) -> Option<String> {
+    line.split_once("probe: ").map(|(_, said)| said.to_owned())
+}
+
+pub struct Finished {
+    pub said: Vec<String>,
+    pub errors: String,
+    pub code: Option<i32>,
+}
+
+impl From<Output> for Finished {
+    fn from(output: Output) -> Self {
+        Self {
+            said: String::from_utf8_lossy(&output.stdout)
+                .lines()
+                .filter_map(said)
+                .collect(),
+            errors: String::from_utf8_lossy(&output.stderr).into_owned(),
+            code: output.status.code(),
+        }
+    }
+}
+
+/// An empty folder that is removed with the value.
+pub struct Scratch(pub PathBuf);
+
+impl Scratch {
+    pub fn new(name: &str) -> Self {
+        let path = env::temp_dir().join(format!("onframe {name} é {}", process::id()));
+        fs::create_dir_all(&path).unwrap();
+        Self(path)
+    }
+
+    /// Runs the probe here, with no display.
+    pub fn run(&self, options: &str, variables: &[(&str, &str)]) -> Finished {
+        command(options)
+            .current_dir(&self.0)
+            .envs(variables.iter().copied())
+            .output()
+            .unwrap()
+            .into()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+fn say(what: impl std::fmt::Display) {
+    println!("probe: {what}");
+}
+
+fn describe(event: Event) -> Option<String> {
+    Some(match event {
+        Event::Keyboard(Keyboard { key, action, .. }) => format!("{key:?} {action:?}"),
+        Event::Mouse(Mouse {
+            action: MouseAction::Moved,
+            ..
+        }) => return None,
+        Event::Mouse(Mouse {
+            action: MouseAction::Scrolled(by),
+            ..
+        }) => format!("wheel {by}"),
+        Event::Mouse(Mouse { pos, action }) => format!("{action:?} {}", pos.floor()),
+        Event::Resize(size) => format!("resize {size}"),
+        other => format!("{other:?}"),
+    })
+}
+
+/// On its 200 by 100 canvas each pixel's red is its x and its green is its y.
+fn probe(options: &str) -> App<'static, i32> {
+    let has = |word: &str| options.split(' ').any(|option| option == word);
+    let (fails, panics, edited) = (has("fails"), has("panics"), has("edited"));
+    AppBuilder::new(0)
+        .title(if has("odd_title") {
+            "a\0b 你好"
+        } else {
+            "probe"
+        })
+        .size(200, 100)
+        .scale(if has("double") { 2 } else { 1 })
+        .pixel_art(has("pixel_art"))
+        .follow_window(has("follow"))
+        .resizable(!has("fixed"))
+        .on_init_with(|roll, ctx| *roll = ctx.random_int(0..1_000_000))
+        .on_event(|_, event| describe(event).into_iter().for_each(say))
+        .on_press_with(Key::F9, |_, ctx| ctx.quit())
+        .on_press(Key::F10, |_| bail!("asked to fail"))
+        .on_press_with(Key::F11, |_, ctx| ctx.set_fullscreen(true))
+        .on_press_with(Key::Home, |_, ctx| ctx.set_fullscreen(false))
+        .on_press(Key::F12, |_| panic!("asked to panic"))
+        .on_press(Key::End, |_| -> () {
+            loop {
+                thread::park();
+            }
+        })
+        .on_update_with(move |_, ctx| {
+            match ctx.ticks() {
+                5 => say("ready"),
+                40 if fails => bail!("failed at tick 40"),
+                40 if panics => panic!("panicked at tick 40"),
+                _ => {}
+            }
+            Ok(())
+        })
+        .on_render_with(move |_, canvas, ctx| {
+            canvas.shade(|pos| Color::rgb(pos.x as u8, pos.y as u8, 255));
+            canvas.set_pixel((ctx.ticks() % 200, 99), Color::WHITE);
+            if edited && ctx.ticks() > 40 {
+                canvas.clear(Color::RED);
+            }
+        })
+        .on_destroy_with(|roll, ctx| {
+            say(format_args!(
+                "destroy after {} ticks, roll {roll}",
+                ctx.ticks()
+            ))
+        })
+        .build()
+}
+
+#[test]
+fn the_probe_shows_positions_as_colours() -> Result<()> {
+    if let Ok(options) = env::var(OPTIONS) {
+        let ran = if options == "breakout" {
+            crate::breakout::app().run()
+        } else {
+            probe(&options).run()
+        };
+        process::exit(
+            ran.map_err(|error| eprintln!("{error:#}"))
+                .map_or(1, |()| 0),
+        );
+    }
+    let mut game = probe("").headless()?;
+    game.step(1)?;
+    assert_eq!(
+        game.canvas().pixel((150, 70)),
+        Some(Color::rgb(150, 70, 255))
+    );
+    Ok(())
+}

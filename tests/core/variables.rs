@@ -1,0 +1,195 @@
+//! What `run()` does under each `ONFRAME_*` variable.
+
+use std::fs;
+
+use onframe::prelude::*;
+
+use crate::probe::{Finished, Scratch};
+
+const HEADLESS: &str = "ONFRAME_HEADLESS";
+
+fn last_words(run: &Finished) -> &str {
+    run.said.last().unwrap_or(&run.errors)
+}
+
+#[test]
+fn a_headless_run_has_that_many_frames_and_saves_the_last() -> Result<()> {
+    let here = Scratch::new("headless");
+    let run = here.run("", &[(HEADLESS, "70"), ("ONFRAME_SCREENSHOT", "last.png")]);
+    assert!(
+        last_words(&run).starts_with("destroy after 70 ticks"),
+        "{}",
+        run.errors
+    );
+    assert_eq!(
+        Image::load(here.0.join("last.png"))?.pixel((70, 99)),
+        Some(Color::WHITE)
+    );
+    Ok(())
+}
+
+#[test]
+fn the_seed_is_zero_when_headless_unless_it_is_given() {
+    let here = Scratch::new("seed");
+    let [unset, zero, other] = ["", "0", "1"].map(|seed| {
+        here.run("", &[(HEADLESS, "1"), ("ONFRAME_SEED", seed)])
+            .said
+    });
+    assert_eq!(unset, zero);
+    assert_ne!(unset, other);
+}
+
+#[test]
+fn a_bad_variable_is_named_and_nothing_starts() {
+    let here = Scratch::new("bad");
+    let cases = [
+        (HEADLESS, "many"),
+        ("ONFRAME_SEED", "-1"),
+        ("ONFRAME_SCREENSHOT", "nowhere/a.png"),
+        ("ONFRAME_SCREENSHOT", "."),
+        ("ONFRAME_RECORD", "nowhere/a.replay"),
+        ("ONFRAME_GIF", "nowhere/a.gif"),
+        ("ONFRAME_REPLAY", "missing.replay"),
+    ];
+    for (name, value) in cases {
+        let run = here.run("", &[(HEADLESS, "1"), (name, value)]);
+        assert!(
+            run.errors.contains(name) && run.errors.contains(value),
+            "{}",
+            run.errors
+        );
+        assert_eq!((run.code, run.said.len()), (Some(1), 0));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_error_gives_the_way_out() {
+    let run = Scratch::new("no display").run("", &[]);
+    assert!(
+        run.errors.contains("no display") && run.errors.contains("ONFRAME_HEADLESS=60"),
+        "{}",
+        run.errors
+    );
+    assert_eq!((run.code, run.said.len()), (Some(1), 0));
+}
+
+#[test]
+fn a_replay_has_the_recorded_seed_and_reports_where_an_edit_shows() {
+    let here = Scratch::new("replay");
+    let recorded = here.run(
+        "",
+        &[
+            (HEADLESS, "100"),
+            ("ONFRAME_SEED", "9"),
+            ("ONFRAME_RECORD", "run"),
+        ],
+    );
+    let replay = [(HEADLESS, "1000"), ("ONFRAME_REPLAY", "run")];
+    let replayed = here.run("", &replay);
+    assert_eq!((replayed.said, replayed.code), (recorded.said, Some(0)));
+
+    let edited = here.run("edited", &replay);
+    assert!(
+        edited
+            .errors
+            .contains("at frame 60, and last matched it at frame 30"),
+        "{}",
+        edited.errors
+    );
+    assert_eq!(edited.code, Some(1));
+}
+
+#[test]
+fn resume_goes_on_from_the_last_run_even_after_an_edit() {
+    let here = Scratch::new("resume");
+    let resume = [(HEADLESS, "50"), ("ONFRAME_RESUME", "run")];
+    assert!(last_words(&here.run("", &resume)).starts_with("destroy after 50 ticks"));
+
+    let edited = here.run("edited", &resume);
+    assert!(last_words(&edited).starts_with("destroy after 100 ticks"));
+    assert!(
+        edited.errors.contains("changed the game by frame 50"),
+        "{}",
+        edited.errors
+    );
+
+    let again = here.run("edited", &resume);
+    assert!(last_words(&again).starts_with("destroy after 150 ticks"));
+    assert_eq!((again.errors.as_str(), again.code), ("", Some(0)));
+}
+
+#[test]
+fn a_resume_that_fails_leaves_its_file_whole() -> Result<()> {
+    let here = Scratch::new("failed resume");
+    let resume = [(HEADLESS, "50"), ("ONFRAME_RESUME", "run")];
+    here.run("", &resume);
+    let before = fs::read(here.0.join("run"))?;
+    assert_eq!(here.run("fails", &resume).code, Some(1));
+    assert_eq!(fs::read(here.0.join("run"))?, before);
+    Ok(())
+}
+
+#[test]
+#[cfg(unix)]
+fn under_cargo_a_failure_leaves_a_private_replay_and_the_command_that_repeats_it() -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let here = Scratch::new("crash");
+    assert!(
+        !here
+            .run("fails", &[(HEADLESS, "99")])
+            .errors
+            .contains("ONFRAME_REPLAY")
+    );
+    for options in ["fails", "panics"] {
+        let run = here.run(
+            options,
+            &[
+                (HEADLESS, "99"),
+                ("ONFRAME_SEED", "5"),
+                ("CARGO_MANIFEST_DIR", "."),
+            ],
+        );
+        let command = run
+            .errors
+            .lines()
+            .find(|line| line.contains("ONFRAME_REPLAY="))
+            .expect(&run.errors);
+        let file = std::env::current_exe()?.with_extension("crash.replay");
+        assert_eq!(fs::metadata(file)?.permissions().mode() & 0o777, 0o600);
+
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args(["-c", command])
+            .env("PROBE_OPTIONS", options)
+            .env(HEADLESS, "99");
+        let again = Finished::from(shell.output()?);
+        assert!(again.errors.contains("at tick 40"), "{}", again.errors);
+        assert_eq!((again.said, again.code), (run.said, run.code));
+    }
+    Ok(())
+}
+
+#[test]
+#[cfg(feature = "gif")]
+fn a_gif_of_a_replay_needs_no_window_and_lasts_as_long_as_the_game() -> Result<()> {
+    let here = Scratch::new("gif");
+    here.run("edited", &[(HEADLESS, "120"), ("ONFRAME_RECORD", "run")]);
+    let run = here.run(
+        "edited",
+        &[("ONFRAME_REPLAY", "run"), ("ONFRAME_GIF", "run.gif")],
+    );
+    assert_eq!(run.code, Some(0), "{}", run.errors);
+
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames = options.read_info(fs::File::open(here.0.join("run.gif"))?)?;
+    let frames: Vec<_> = frames.into_iter().collect::<Result<_, _>>()?;
+    assert!(frames.iter().all(|frame| frame.delay == 2));
+    assert_eq!(frames.len(), 100);
+    let red = |frame: &gif::Frame| frame.buffer == [255, 0, 0, 255].repeat(200 * 100);
+    // Tick 41 is drawn from 40/60 s, which is nearest to slot 33; tick 40 got there first.
+    assert_eq!(frames.iter().position(red), Some(34));
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! The `on_ui` panel. On an 800 by 450 canvas its rows are 170 wide from x = 8, and 23 apart.
+
+use onframe::prelude::*;
+
+#[derive(Default)]
+struct Panel {
+    gravity: f32,
+    count: usize,
+    trails: bool,
+    resets: u32,
+    game_clicks: u32,
+    game_saw_button: bool,
+}
+
+fn row(number: i32, x: i32) -> (i32, i32) {
+    (8 + x, 17 + 23 * number)
+}
+
+fn panel() -> Result<Headless<'static, Panel>> {
+    let mut game = AppBuilder::new(Panel::default())
+        .on_ui(|s, ui| {
+            ui.slider("gravity", &mut s.gravity, 0.0..=20.0);
+            ui.slider("count", &mut s.count, 1..10);
+            ui.checkbox("trails", &mut s.trails);
+            s.resets += u32::from(ui.button(format!("reset {}", s.resets)));
+        })
+        .on_click(|s, _| s.game_clicks += 1)
+        .on_update_with(|s, ctx| {
+            s.game_saw_button |= ctx.down(MouseButton::Left) || ctx.released(MouseButton::Left)
+        })
+        .build()
+        .headless()?;
+    game.step(1)?;
+    Ok(game)
+}
+
+#[test]
+fn a_slider_reaches_both_ends_and_follows_a_drag_off_the_panel() -> Result<()> {
+    let mut game = panel()?;
+    game.click(row(0, 169));
+    game.click(row(1, 169));
+    game.step(1)?;
+    assert_eq!((game.state().gravity, game.state().count), (20.0, 9));
+
+    game.move_mouse(row(0, 100));
+    game.press(MouseButton::Left);
+    game.move_mouse((8.0 + 169.0 / 4.0, 400));
+    game.release(MouseButton::Left);
+    game.move_mouse(row(0, 0));
+    game.step(1)?;
+    assert_eq!(game.state().gravity, 5.0);
+    Ok(())
+}
+
+#[test]
+fn every_click_counts_and_the_game_sees_none_of_those_on_the_panel() -> Result<()> {
+    let mut game = panel()?;
+    game.click(row(2, 5));
+    (0..3).for_each(|_| game.click(row(3, 50)));
+    game.step(5)?;
+    let s = game.state();
+    assert_eq!(
+        (s.trails, s.resets, s.game_clicks, s.game_saw_button),
+        (true, 3, 0, false)
+    );
+
+    game.click((400, 200));
+    game.step(1)?;
+    assert_eq!(game.state().game_clicks, 1);
+    Ok(())
+}
+
+#[test]
+fn a_kept_background_does_not_keep_the_panel() -> Result<()> {
+    let app = AppBuilder::new(true).background(None).on_ui(|shown, ui| {
+        if *shown {
+            ui.plot("not a number", f32::NAN);
+        }
+    });
+    let mut game = app.build().headless()?;
+    game.step(2)?;
+    assert_ne!(game.canvas().pixel(row(0, 0)), Some(Color::BLACK));
+    *game.state_mut() = false;
+    game.step(1)?;
+    assert!(
+        game.canvas()
+            .pixels()
+            .iter()
+            .all(|&pixel| pixel == 0xff00_0000)
+    );
+    Ok(())
+}

@@ -1,0 +1,326 @@
+//! The probe in a real window, with real input.
+
+mod desktop;
+
+use onframe::prelude::*;
+
+use self::desktop::{Desktop, Window, eventually};
+use crate::probe::Scratch;
+
+fn texts(said: &[String]) -> Vec<&str> {
+    said.iter()
+        .filter_map(|line| line.strip_prefix("Text('")?.strip_suffix("')"))
+        .collect()
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_hundred_instant_taps_and_clicks_all_arrive_in_order() {
+    let desktop = Desktop::new();
+    let window = desktop.open("", &[]);
+    window.input("mousemove --window WINDOW 30 40");
+    let said = window.input(&"key --delay 0 a click --delay 0 1 ".repeat(100));
+    let once = [
+        "A Pressed",
+        "Text('a')",
+        "A Released",
+        "Pressed(Left) [30, 40]",
+        "Released(Left) [30, 40]",
+    ];
+    assert_eq!(said, once.repeat(100));
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_wheel_notch_is_one_and_text_has_no_control_characters() {
+    let desktop = Desktop::new();
+    let window = desktop.open("", &[]);
+    let said = window.input("mousemove --window WINDOW 5 5 click 4 click 5 click 7");
+    assert_eq!(said, ["wheel [0, 1]", "wheel [0, -1]", "wheel [1, 0]"]);
+    let said = window.input("key h Return Tab BackSpace Escape Delete ctrl+c ctrl+1 shift+i space");
+    assert_eq!(texts(&said), ["h", "I", " "]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and setxkbmap"]
+fn wasd_are_positions_and_text_follows_the_layout() {
+    let desktop = Desktop::new();
+    for (layout, typed) in [("us", "wasd"), ("fr", "zqsd"), ("ru", "цфыв")] {
+        // The server gives xdotool's keyboard a layout of its own at its first key.
+        desktop.run("xdotool key Insert");
+        desktop.run(&format!("setxkbmap {layout}"));
+        let window = desktop.open("", &[]);
+        let said = window.input("key 25 38 39 40");
+        let pressed: Vec<_> = said
+            .iter()
+            .filter_map(|line| line.strip_suffix(" Pressed"))
+            .collect();
+        assert_eq!(
+            (pressed, texts(&said).concat().as_str()),
+            (vec!["W", "A", "S", "D"], typed)
+        );
+        if layout == "fr" {
+            let said = window.input("key 34 26 keydown 108 key 26 keyup 108");
+            assert_eq!(texts(&said), ["ê", "€"], "a dead key, then AltGr");
+            assert_eq!(said.iter().filter(|line| *line == "E Pressed").count(), 2);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_held_key_repeats_and_losing_focus_releases_it() {
+    let desktop = Desktop::new();
+    let window = desktop.open("", &[]);
+    desktop.run("xdotool keydown Up");
+    assert_eq!(window.until("Up Repeated"), ["Up Pressed"]);
+    let _other = desktop.open("", &[]);
+    assert_eq!(window.until("Focus(false)").last().unwrap(), "Up Released");
+}
+
+/// Clicks some window pixels, and compares the positions with the colours that are shown there.
+fn check_clicks(window: &Window, size: IVec2, picture: Rect, tolerance: f32) {
+    let inside = picture.max() - 2.0;
+    let screenshot = eventually("the picture to fill its place", || {
+        let shot = window.screenshot();
+        let shows = |pos: Vec2| shot.pixel(pos).is_some_and(|color| color.b == 255);
+        let fits = shows(picture.pos)
+            && shows(inside)
+            && !shows(picture.pos - 1.0)
+            && !shows(picture.max());
+        (shot.size() == size.as_vec2() && fits).then_some(shot)
+    });
+    for part in [
+        vec2(0.0, 0.0),
+        vec2(0.37, 0.61),
+        vec2(0.5, 0.5),
+        vec2(0.999, 0.97),
+    ] {
+        let pixel = (picture.pos + picture.size * part).floor();
+        let said = window.input(&format!(
+            "mousemove --window WINDOW {} {} click 1",
+            pixel.x, pixel.y
+        ));
+        let click = said.iter().find_map(|line| {
+            line.strip_prefix("Pressed(Left) [")?
+                .strip_suffix(']')?
+                .split_once(", ")
+        });
+        let click = click
+            .map(|(x, y)| vec2(x.parse().unwrap(), y.parse().unwrap()))
+            .unwrap();
+        let Color { r, g, .. } = screenshot.pixel(pixel).unwrap();
+        assert!(
+            click.abs_diff_eq((r, g).into_vec2(), tolerance),
+            "{click} at {pixel} shows {r}, {g}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and ImageMagick"]
+fn a_click_lands_on_the_pixel_that_is_shown_after_any_resize() {
+    let desktop = Desktop::new();
+    let cases = [
+        (
+            "pixel_art",
+            ivec2(650, 450),
+            Rect::new((25, 75), (600, 300)),
+            0.0,
+        ),
+        (
+            "pixel_art",
+            ivec2(100, 90),
+            Rect::new((0, 20), (100, 50)),
+            0.0,
+        ),
+        (
+            "double",
+            ivec2(700, 250),
+            Rect::new((100, 0), (500, 250)),
+            1.0,
+        ),
+        (
+            "follow double",
+            ivec2(500, 300),
+            Rect::new((0, 0), (500, 300)),
+            0.0,
+        ),
+    ];
+    for (options, size, picture, tolerance) in cases {
+        let window = desktop.open(options, &[]);
+        window.input(&format!(
+            "windowmove WINDOW 50 50 windowsize WINDOW {} {}",
+            size.x, size.y
+        ));
+        check_clicks(&window, size, picture, tolerance);
+        if picture.pos.x == 25.0 {
+            assert_eq!(
+                window.input("mousemove --window WINDOW 1 441 click 1")[0],
+                "Pressed(Left) [-8, 122]"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn fullscreen_works_even_for_a_window_of_fixed_size() {
+    let desktop = Desktop::new();
+    for options in ["", "fixed"] {
+        let window = desktop.open(options, &[]);
+        desktop.run("xdotool key F11");
+        window.until("resize [1280, 800]");
+        desktop.run("xdotool key Home");
+        window.until("resize [200, 100]");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and wmctrl"]
+fn destroy_runs_exactly_once_however_the_program_ends() {
+    type Ending = fn(&Desktop, &Window);
+    let cases: [(Ending, i32, &str); 9] = [
+        (
+            |desktop, window| drop(desktop.run(&format!("wmctrl -i -c {}", window.id))),
+            0,
+            "",
+        ),
+        (|desktop, _| drop(desktop.run("xdotool key F9")), 0, ""),
+        (|_, window| window.process.signal("INT"), 0, ""),
+        (|_, window| window.process.signal("TERM"), 0, ""),
+        (
+            |desktop, _| drop(desktop.run("xdotool key F10")),
+            1,
+            "on_press failed: asked to fail",
+        ),
+        (
+            |desktop, _| drop(desktop.run("xdotool key F12")),
+            101,
+            "asked to panic",
+        ),
+        (
+            |desktop, window| drop(desktop.run(&format!("xdotool windowclose {}", window.id))),
+            1,
+            "display was lost",
+        ),
+        (
+            |desktop, window| drop(desktop.run(&format!("xdotool windowkill {}", window.id))),
+            1,
+            "display was lost",
+        ),
+        (
+            |desktop, _| desktop.server.signal("KILL"),
+            1,
+            "display was lost",
+        ),
+    ];
+    let desktop = Desktop::new();
+    for (case, (end, code, error)) in cases.into_iter().enumerate() {
+        let window = desktop.open("", &[]);
+        end(&desktop, &window);
+        let run = window.wait();
+        let destroys = run
+            .said
+            .iter()
+            .filter(|line| line.starts_with("destroy"))
+            .count();
+        assert_eq!(
+            (destroys, run.code),
+            (1, Some(code)),
+            "case {case}: {}",
+            run.errors
+        );
+        assert!(run.errors.contains(error), "case {case}: {}", run.errors);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_second_ctrl_c_kills_a_program_that_is_stuck() {
+    let desktop = Desktop::new();
+    let window = desktop.open("", &[]);
+    desktop.run("xdotool key End");
+    window.until("End Pressed");
+    window.process.signal("INT");
+    // Two signals that are pending at once count as one.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    window.process.signal("INT");
+    assert_eq!(window.wait().code, None);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn it_starts_with_an_input_method_that_is_not_running_and_with_any_title() {
+    let desktop = Desktop::new();
+    let window = desktop.open("odd_title", &[("XMODIFIERS", "@im=ibus")]);
+    assert_eq!(texts(&window.input("key x")), ["x"]);
+    assert_eq!(
+        desktop.run(&format!("xdotool getwindowname {}", window.id)),
+        "a b 你好"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and ImageMagick"]
+fn the_overlay_shows_in_the_window_and_not_in_a_screenshot() -> Result<()> {
+    let (desktop, here) = (Desktop::new(), Scratch::new("overlay"));
+    let path = here.0.join("last.png");
+    let window = desktop.open(
+        "double",
+        &[
+            ("CARGO_MANIFEST_DIR", "."),
+            ("ONFRAME_SCREENSHOT", path.to_str().unwrap()),
+        ],
+    );
+    assert_eq!(window.input("key F1"), [""; 0]);
+    eventually("the overlay", || {
+        (window.screenshot().pixel((394, 6))?.b < 100).then_some(())
+    });
+    desktop.run("xdotool key F9");
+    window.wait();
+    assert_eq!(
+        Image::load(path)?.pixel((197, 3)),
+        Some(Color::rgb(197, 3, 255))
+    );
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn breakout_played_in_a_window_replays_headless_to_the_same_last_frame() -> Result<()> {
+    let (desktop, here) = (Desktop::new(), Scratch::new("played"));
+    let [recording, last] = ["run", "last.png"].map(|name| here.0.join(name).display().to_string());
+    let variables = [
+        ("ONFRAME_RECORD", &*recording),
+        ("ONFRAME_SCREENSHOT", &*last),
+        ("CARGO_MANIFEST_DIR", "."),
+    ];
+    let window = desktop.open("breakout", &variables);
+    let play = |actions: &str| {
+        desktop.run(&format!(
+            "xdotool {}",
+            actions.replace("WINDOW", &window.id)
+        ))
+    };
+    play(
+        "sleep 0.5 key space sleep 0.2 key space keydown Left sleep 0.3 key F2 keyup Left sleep 0.2 key F2 sleep 1",
+    );
+    window.process.signal("STOP");
+    play("windowsize WINDOW 500 400 mousemove --window WINDOW 300 200 sleep 0.4");
+    window.process.signal("CONT");
+    play(
+        "sleep 0.3 keydown F8 sleep 0.3 keyup F8 keydown Right sleep 0.2 windowminimize WINDOW keyup Right sleep 0.2",
+    );
+    play("windowactivate --sync WINDOW sleep 0.5 key Escape");
+    let run = window.wait();
+    assert_eq!(run.code, Some(0), "{}", run.errors);
+
+    let mut game = crate::breakout::app().headless()?;
+    game.replay(recording)?;
+    assert!(game.state().score > 0 && !game.is_running());
+    let mut played = Canvas::new(800, 450);
+    played.draw(&Image::load(last)?, (0, 0));
+    assert!(game.canvas().pixels() == played.pixels());
+    Ok(())
+}
