@@ -83,7 +83,6 @@ mod device {
 
     /// Stops ALSA printing a page about its configuration when it finds no card.
     #[cfg(target_os = "linux")]
-    #[allow(unsafe_code)]
     fn quieten_alsa() {
         use std::ffi::{c_char, c_int, c_void};
 
