@@ -10,4 +10,4 @@ mod store;
 pub(crate) use format::MAX_BYTES;
 #[cfg(feature = "save")]
 pub(crate) use saves::{Unreadable, load, save};
-pub(crate) use store::{MemoryStore, Store};
+pub(crate) use store::Store;

@@ -70,7 +70,20 @@ mod tests {
 
     use super::*;
     use crate::math::Rng;
-    use crate::storage::MemoryStore;
+
+    #[derive(Default)]
+    struct MemoryStore(BTreeMap<String, String>);
+
+    impl Store for MemoryStore {
+        fn read(&mut self, key: &str) -> Result<Option<String>> {
+            Ok(self.0.get(key).cloned())
+        }
+
+        fn write(&mut self, key: &str, text: &str) -> Result<()> {
+            self.0.insert(key.to_owned(), text.to_owned());
+            Ok(())
+        }
+    }
 
     #[derive(Default)]
     struct Game(MemoryStore, Unreadable);
