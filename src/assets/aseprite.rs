@@ -1,6 +1,9 @@
 //! Aseprite files into frames and tags.
 
+use std::panic::catch_unwind;
+
 use anyhow::{Context, Result, bail, ensure};
+use aseprite_loader::binary::blend_mode::BlendMode;
 use aseprite_loader::binary::chunk::Chunk;
 use aseprite_loader::binary::chunks::layer::LayerType;
 use aseprite_loader::binary::chunks::tags::AnimationDirection;
@@ -17,10 +20,20 @@ const DAMAGED: &str = "the Aseprite file is truncated or damaged";
 const MAX_PIXELS: u64 = 1 << 28;
 
 pub(super) fn first_frame(bytes: &[u8]) -> Result<Pixels> {
-    render(&mut open(bytes)?, 0)
+    guarded(bytes, |bytes| render(&mut open(bytes)?, 0))
 }
 
 pub(super) fn reel(bytes: &[u8]) -> Result<Reel> {
+    guarded(bytes, all_frames)
+}
+
+/// The loader panics on some damage. The known cases are checked first, since a panic prints a
+/// message and cannot be caught on the web.
+fn guarded<T>(bytes: &[u8], read: fn(&[u8]) -> Result<T>) -> Result<T> {
+    catch_unwind(|| read(bytes)).unwrap_or_else(|_| bail!(DAMAGED))
+}
+
+fn all_frames(bytes: &[u8]) -> Result<Reel> {
     let mut file = open(bytes)?;
     let ((width, height), count) = (file.size(), file.frames.len());
     ensure!(
@@ -60,6 +73,7 @@ fn open(bytes: &[u8]) -> Result<AsepriteFile<'_>> {
     for chunk in raw.frames.iter().flat_map(|frame| &frame.chunks) {
         match chunk {
             Chunk::Layer(layer) => match layer.layer_type {
+                _ if matches!(layer.blend_mode, BlendMode::Unknown(_)) => bail!(DAMAGED),
                 LayerType::Normal | LayerType::Group => layers += 1,
                 _ => bail!(
                     "layer \"{}\" is a tilemap; convert it to a plain layer",

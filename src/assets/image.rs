@@ -44,18 +44,18 @@ impl Image {
 
 impl Pixels {
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let needs = |format: &str| {
-            let feature = format.to_lowercase();
-            bail!("{format} files need onframe's `{feature}` feature")
-        };
         match bytes {
             [0x89, b'P', b'N', b'G', ..] => png(bytes),
             #[cfg(feature = "jpeg")]
             [0xFF, 0xD8, ..] => super::jpeg::decode(bytes),
+            #[cfg(not(feature = "jpeg"))]
+            [0xFF, 0xD8, ..] => bail!("JPEG files need onframe's `jpeg` feature"),
             #[cfg(feature = "aseprite")]
             [_, _, _, _, 0xE0, 0xA5, ..] => super::aseprite::first_frame(bytes),
-            [0xFF, 0xD8, ..] if cfg!(not(feature = "jpeg")) => needs("JPEG"),
-            [_, _, _, _, 0xE0, 0xA5, ..] if cfg!(not(feature = "aseprite")) => needs("Aseprite"),
+            #[cfg(not(feature = "aseprite"))]
+            [_, _, _, _, 0xE0, 0xA5, ..] => {
+                bail!("Aseprite files need onframe's `aseprite` feature")
+            }
             [] => bail!("the file is empty"),
             _ => bail!("it is not a PNG, JPEG or Aseprite file; save it as PNG"),
         }

@@ -12,6 +12,8 @@ mod map_drawing;
 #[cfg(feature = "tiled")]
 mod map_files;
 mod movement;
+#[cfg(feature = "tiled")]
+mod platformer;
 mod text;
 
 use std::fmt::Debug;

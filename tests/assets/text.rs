@@ -1,5 +1,9 @@
 use super::*;
 
+#[path = "../../examples/text.rs"]
+#[expect(dead_code, reason = "its `main`")]
+mod example;
+
 const WHITE: TextStyle = TextStyle::new(Color::WHITE);
 
 fn picture(text: &str, pos: impl IntoVec2, style: TextStyle) -> Vec<String> {
@@ -174,4 +178,14 @@ fn text_is_the_same_after_more_glyphs_than_the_cache_holds() {
         canvas.text("M", (0, 0), WHITE.size(190.0 + step as f32 / 16.0));
     }
     assert_eq!(picture("Cache", (0, 0), WHITE.size(20)), before);
+}
+
+#[test]
+fn the_example_shows_what_is_typed() -> Result<()> {
+    let mut app = example::app(Font::default()).headless()?;
+    (0..9).for_each(|_| app.tap(Key::Backspace));
+    app.type_text("█");
+    app.step(1)?;
+    assert_eq!(app.canvas().pixel((60, 400)), Some(Color::LIGHT_GREEN));
+    Ok(())
 }
