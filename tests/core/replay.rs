@@ -51,9 +51,10 @@ fn play(here: &Scratch, file: impl AsRef<[u8]>) -> Result<Seen> {
 #[test]
 fn a_file_plays_the_same_however_an_editor_saved_it() -> Result<()> {
     let here = Scratch::new("editors");
+    // Five updates with the key held, then three with the stick half over.
     // The first number of seed 42 is 0xa15c02b7, which is 63% of its range.
     let expected = Seen {
-        x: 5.5,
+        x: 6.5,
         frames: 4,
         typed: "é ".into(),
         clicked: vec2(3.5, 4.0),

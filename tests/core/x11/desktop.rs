@@ -126,7 +126,12 @@ impl Desktop {
             .env("DISPLAY", &self.display)
             .env("LC_ALL", "C.UTF-8")
             .envs(variables.iter().copied());
-        let before = self.run("xdotool getactivewindow");
+        // The server reuses the id of a window that has gone, so only one with a name counts.
+        let active = || {
+            let id = self.run("xdotool getactivewindow");
+            (!self.run(&format!("xdotool getwindowname {id}")).is_empty()).then_some(id)
+        };
+        let before = active();
         let mut process = Owned::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
         let (sender, lines) = channel();
         let output = BufReader::new(process.0.stdout.take().unwrap());
@@ -137,7 +142,7 @@ impl Desktop {
                 .try_for_each(|said| sender.send(said))
         });
         let id = eventually("a window", || {
-            Some(self.run("xdotool getactivewindow")).filter(|id| !id.is_empty() && *id != before)
+            active().filter(|id| Some(id) != before.as_ref())
         });
         let window = Window {
             desktop: self,
