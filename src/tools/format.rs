@@ -27,7 +27,7 @@ pub(super) enum Line {
     /// Runs the events above it. `None` means as long as the frame before.
     Frame(Option<Duration>),
     Load(String, Loaded),
-    SaveFailed(String, String),
+    Save(String, Result<(), String>),
     Check(u64),
     /// The frame above ended the program.
     End,
@@ -50,7 +50,8 @@ impl Display for Line {
             }
             Self::Load(key, Ok(None)) => write!(f, "load {} none", Quoted(key)),
             Self::Load(key, Err(why)) => write!(f, "load {} error {}", Quoted(key), Quoted(why)),
-            Self::SaveFailed(key, why) => write!(f, "save {} error {}", Quoted(key), Quoted(why)),
+            Self::Save(key, Ok(())) => write!(f, "save {} ok", Quoted(key)),
+            Self::Save(key, Err(why)) => write!(f, "save {} error {}", Quoted(key), Quoted(why)),
             Self::Check(sum) => write!(f, "check {sum:016x}"),
             Self::End => f.write_str("end"),
         }
@@ -153,11 +154,13 @@ impl FromStr for Line {
                     _ => Err(words.quoted()?),
                 },
             ),
-            "save" => {
-                let key = words.quoted()?;
-                words.one_of(&["error"])?;
-                Self::SaveFailed(key, words.quoted()?)
-            }
+            "save" => Self::Save(
+                words.quoted()?,
+                match words.one_of(&["ok", "error"])? {
+                    "ok" => Ok(()),
+                    _ => Err(words.quoted()?),
+                },
+            ),
             "end" => Self::End,
             kind => Self::Event(words.event(kind)?),
         };
@@ -333,7 +336,8 @@ mod tests {
             Line::Load(awkward(), Ok(Some(String::new()))),
             Line::Load(awkward(), Ok(None)),
             Line::Load(awkward(), Err(awkward())),
-            Line::SaveFailed(awkward(), awkward()),
+            Line::Save(awkward(), Ok(())),
+            Line::Save(awkward(), Err(awkward())),
             Line::Check(7),
         ];
         let buttons = Button::all().map(|button| Event::button(button, true, Vec2::ONE));

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::mem;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
@@ -13,34 +14,32 @@ use crate::storage::Store;
 pub(super) type Pretend = Rc<BTreeMap<String, Loaded>>;
 
 #[derive(Clone, Default)]
-pub(super) struct Journal(pub Rc<RefCell<Pages>>);
+pub(super) struct Journal(Rc<RefCell<Pages>>);
 
 #[derive(Default)]
-pub(super) struct Pages {
+struct Pages {
     /// The user's real saves. Headless runs, replays and fast-forward have none.
-    pub real: Option<Box<dyn Store>>,
-    pub pretend: Pretend,
-    /// The saves that a replay says failed in this frame.
-    failing: BTreeMap<String, String>,
-    /// What a replay of this run would answer by now, so that only news is written.
-    pub replayable: BTreeMap<String, Loaded>,
-    /// Lines for the recording.
-    pub news: Vec<Line>,
-    pub was_read: bool,
+    real: Option<Box<dyn Store>>,
+    pretend: Pretend,
+    /// What a replay says that each load and save of this frame gave.
+    script: Vec<Line>,
+    /// What a replay of this run would hold by now.
+    replayable: BTreeMap<String, Loaded>,
+    /// This frame's loads and saves. They are recorded only if one could not be foreseen.
+    happened: Vec<Line>,
+    unforeseen: bool,
 }
 
 impl Journal {
     /// Makes saves behave in the coming frame as they did when `lines` were recorded.
     pub fn prepare(&self, lines: &mut Vec<Line>) {
         let pages = &mut *self.0.borrow_mut();
-        pages.failing.clear();
-        for line in lines.drain(..) {
-            match line {
-                Line::Load(key, loaded) => {
-                    drop(Rc::make_mut(&mut pages.pretend).insert(key, loaded))
-                }
-                Line::SaveFailed(key, why) => drop(pages.failing.insert(key, why)),
-                _ => {}
+        // An edited program may load in a later frame what the recorded one loaded in the last.
+        for line in mem::replace(&mut pages.script, mem::take(lines)) {
+            if let Line::Load(key, loaded) = line {
+                Rc::make_mut(&mut pages.pretend)
+                    .entry(key)
+                    .or_insert(loaded);
             }
         }
     }
@@ -49,43 +48,85 @@ impl Journal {
         self.prepare(&mut Vec::new());
         self.0.borrow_mut().real = real;
     }
+
+    /// The lines that a recording needs for what has happened since the last call.
+    pub fn take_news(&self) -> Vec<Line> {
+        let pages = &mut *self.0.borrow_mut();
+        if !mem::take(&mut pages.unforeseen) {
+            pages.happened.clear();
+        }
+        mem::take(&mut pages.happened)
+    }
+
+    /// Whether the prepared lines hold anything but loads that found nothing.
+    pub fn expects_saves(&self) -> bool {
+        let expected =
+            |line: &Line| !matches!(line, Line::Load(_, Ok(None)) | Line::Save(_, Ok(())));
+        self.0.borrow().script.iter().any(expected)
+    }
+
+    pub fn pretend(&self) -> Pretend {
+        self.0.borrow().pretend.clone()
+    }
+
+    pub fn go_back(&self, pretend: &Pretend) {
+        let pages = &mut *self.0.borrow_mut();
+        *pages = Pages {
+            real: pages.real.take(),
+            pretend: pretend.clone(),
+            ..Pages::default()
+        };
+    }
+}
+
+impl Pages {
+    fn scripted(&mut self, wanted: impl Fn(&Line) -> bool) -> Option<Line> {
+        self.script
+            .iter()
+            .position(wanted)
+            .map(|index| self.script.remove(index))
+    }
+
+    fn keep(&mut self, key: &str, loaded: &Loaded) {
+        if self.real.is_none() && self.pretend.get(key) != Some(loaded) {
+            Rc::make_mut(&mut self.pretend).insert(key.to_owned(), loaded.clone());
+        }
+        self.replayable.insert(key.to_owned(), loaded.clone());
+    }
 }
 
 impl Store for Journal {
     fn read(&mut self, key: &str) -> Result<Option<String>> {
         let pages = &mut *self.0.borrow_mut();
-        pages.was_read = true;
-        let loaded = match &mut pages.real {
-            Some(real) => real.read(key).map_err(|error| format!("{error:#}")),
-            None => pages.pretend.get(key).cloned().unwrap_or(Ok(None)),
+        let scripted = pages.scripted(|line| matches!(line, Line::Load(name, _) if name == key));
+        let loaded = match (&mut pages.real, scripted) {
+            (Some(real), _) => real.read(key).map_err(|error| format!("{error:#}")),
+            (None, Some(Line::Load(_, loaded))) => loaded,
+            (None, _) => pages.pretend.get(key).cloned().unwrap_or(Ok(None)),
         };
-        if pages.replayable.get(key) != Some(&loaded) {
-            pages.replayable.insert(key.to_owned(), loaded.clone());
-            pages.news.push(Line::Load(key.to_owned(), loaded.clone()));
-        }
+        pages.unforeseen |= pages.replayable.get(key) != Some(&loaded);
+        pages.keep(key, &loaded);
+        pages
+            .happened
+            .push(Line::Load(key.to_owned(), loaded.clone()));
         loaded.map_err(|why| anyhow!(why))
     }
 
     fn write(&mut self, key: &str, text: &str) -> Result<()> {
         let pages = &mut *self.0.borrow_mut();
-        let failure = match &mut pages.real {
-            Some(real) => real
-                .write(key, text)
-                .err()
-                .map(|error| format!("{error:#}")),
-            None => pages.failing.get(key).cloned(),
+        let scripted = pages.scripted(|line| matches!(line, Line::Save(name, _) if name == key));
+        let saved = match (&mut pages.real, scripted) {
+            (Some(real), _) => real.write(key, text).map_err(|error| format!("{error:#}")),
+            (None, Some(Line::Save(_, saved))) => saved,
+            (None, _) => Ok(()),
         };
-        if let Some(why) = failure {
-            pages
-                .news
-                .push(Line::SaveFailed(key.to_owned(), why.clone()));
-            return Err(anyhow!(why));
+        match saved {
+            Ok(()) => pages.keep(key, &Ok(Some(text.to_owned()))),
+            Err(_) => pages.unforeseen = true,
         }
-        let saved = Ok(Some(text.to_owned()));
-        if pages.real.is_none() {
-            Rc::make_mut(&mut pages.pretend).insert(key.to_owned(), saved.clone());
-        }
-        pages.replayable.insert(key.to_owned(), saved);
-        Ok(())
+        pages
+            .happened
+            .push(Line::Save(key.to_owned(), saved.clone()));
+        saved.map_err(|why| anyhow!(why))
     }
 }

@@ -124,7 +124,7 @@ impl Player {
         loop {
             let before = self.at;
             match self.read_line()? {
-                Some(line @ (Line::Load(..) | Line::SaveFailed(..))) => take.saves.push(line),
+                Some(line @ (Line::Load(..) | Line::Save(..))) => take.saves.push(line),
                 Some(Line::Check(sum)) => take.check = Some(sum),
                 Some(Line::End) => take.ended_the_program = true,
                 _ => {

@@ -309,16 +309,11 @@ impl Session<dyn Program + '_> {
             self.tape.frames == 0,
             "a replay must begin at the first frame; {advice}"
         );
-        let saves = self.tape.journal.0.borrow().pretend.clone();
+
         let seed = self.tape.load(path, &self.engine.settings)?;
         let rng = &mut self.engine.ctx.world.rng;
         let missed_seed = seed != self.seed && *rng != Rng::new(self.seed);
-        let pages = self.tape.journal.0.borrow();
-        let missed_saves = pages
-            .pretend
-            .iter()
-            .any(|(key, loaded)| *loaded != Ok(None) && saves.get(key) != Some(loaded));
-        if missed_seed || missed_saves {
+        if missed_seed || self.tape.journal.expects_saves() {
             self.tape.player = None;
             let what = if missed_seed {
                 "drawn random numbers"

@@ -84,8 +84,7 @@ impl Tape {
 
     /// Records what the program loaded. It is called after a failure too.
     pub fn note_saves(&mut self) {
-        let news = std::mem::take(&mut self.journal.0.borrow_mut().news);
-        for line in news {
+        for line in self.journal.take_news() {
             self.add(&line);
         }
     }
@@ -150,7 +149,7 @@ impl Tape {
         Position {
             played: self.player.as_ref().map(|player| player.at),
             recorded: self.recorder.as_ref().map(Recorder::mark),
-            saves: self.journal.0.borrow().pretend.clone(),
+            saves: self.journal.pretend(),
             frames: self.frames,
         }
     }
@@ -160,10 +159,7 @@ impl Tape {
         if let Some((player, at)) = self.player.as_mut().zip(to.played) {
             player.at = at;
         }
-        let mut pages = self.journal.0.borrow_mut();
-        pages.pretend = to.saves.clone();
-        pages.replayable.clear();
-        pages.news.clear();
+        self.journal.go_back(&to.saves);
         self.recorder
             .as_mut()
             .zip(to.recorded)

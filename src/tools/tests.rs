@@ -154,10 +154,13 @@ fn any_run_replays_to_the_same_states_and_pixels_through_pauses_and_rewinds() ->
         let erased: &mut Session<dyn Program> = &mut replayed;
         erased.run(&mut |session| session.play_to_the_end())?;
         assert!(erased.engine.picture().pixels() == pixels, "seed {seed}");
-        assert_eq!(
-            replayed.engine.program.state, live.engine.program.state,
-            "seed {seed}"
-        );
+        let [replayed, live] = [replayed, live].map(|session| session.engine.program.state);
+        let difference = replayed
+            .0
+            .iter()
+            .zip(&live.0)
+            .find(|(replayed, live)| replayed != live);
+        assert!(replayed == live, "seed {seed}: {difference:?}");
     }
     Ok(fs::remove_file(path)?)
 }
