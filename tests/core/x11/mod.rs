@@ -24,16 +24,11 @@ fn a_hundred_instant_taps_and_clicks_all_arrive_in_order() {
 
     let taps = window.input(&"key --delay 0 a ".repeat(100));
     assert_eq!(taps, vec![tap.clone(); 100].concat());
-    // Openbox holds back each left click for a moment, so keys pass it. It leaves 8 and 9 alone.
-    desktop.run(&format!(
-        "xdotool {} click 9",
-        "click --delay 0 1 ".repeat(100)
-    ));
-    assert_eq!(
-        window.until("Pressed(Forward)"),
-        vec![click("Left"); 100].concat()
-    );
-    window.until("Released(Forward)");
+    // Openbox holds back each left click for a moment, so other input passes it. It leaves 8 alone.
+    desktop.run(&format!("xdotool {}", "click --delay 0 1 ".repeat(100)));
+    for _ in 0..100 {
+        assert_eq!(window.until("Released(Left) [30, 40]"), click("Left")[..1]);
+    }
     let mixed = window.input(&"key --delay 0 a click --delay 0 8 ".repeat(100));
     assert_eq!(
         mixed,
