@@ -1,5 +1,7 @@
 //! A small framework for prototypes, teaching demos and jam games.
 
+#![warn(missing_docs)]
+
 mod app;
 mod assets;
 mod audio;

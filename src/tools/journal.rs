@@ -96,6 +96,14 @@ impl Pages {
 }
 
 impl Store for Journal {
+    fn place(&self, key: &str) -> String {
+        let pages = self.0.borrow();
+        pages
+            .real
+            .as_ref()
+            .map_or_else(|| format!("the entry {key}"), |real| real.place(key))
+    }
+
     fn read(&mut self, key: &str) -> Result<Option<String>> {
         let pages = &mut *self.0.borrow_mut();
         let scripted = pages.scripted(|line| matches!(line, Line::Load(name, _) if name == key));

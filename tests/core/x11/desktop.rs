@@ -78,6 +78,10 @@ impl Desktop {
         };
         // Openbox runs this once it is ready to manage windows.
         let mut openbox = desktop.command("openbox");
+        openbox.args([
+            "--config-file",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/core/x11/openbox.xml"),
+        ]);
         let mut manager = Owned::spawn(
             openbox
                 .args(["--startup", "echo"])

@@ -19,21 +19,15 @@ fn a_hundred_instant_taps_and_clicks_all_arrive_in_order() {
     let desktop = Desktop::new();
     let window = desktop.open("", &[]);
     window.input("mousemove --window WINDOW 30 40");
-    let tap = ["A Pressed", "Text('a')", "A Released"].map(String::from);
-    let click = |button| ["Pressed", "Released"].map(|edge| format!("{edge}({button}) [30, 40]"));
-
-    let taps = window.input(&"key --delay 0 a ".repeat(100));
-    assert_eq!(taps, vec![tap.clone(); 100].concat());
-    // Openbox holds back each left click for a moment, so other input passes it. It leaves 8 alone.
-    desktop.run(&format!("xdotool {}", "click --delay 0 1 ".repeat(100)));
-    for _ in 0..100 {
-        assert_eq!(window.until("Released(Left) [30, 40]"), click("Left")[..1]);
-    }
-    let mixed = window.input(&"key --delay 0 a click --delay 0 8 ".repeat(100));
-    assert_eq!(
-        mixed,
-        vec![[&tap[..], &click("Back")].concat(); 100].concat()
-    );
+    let said = window.input(&"key --delay 0 a click --delay 0 1 ".repeat(100));
+    let once = [
+        "A Pressed",
+        "Text('a')",
+        "A Released",
+        "Pressed(Left) [30, 40]",
+        "Released(Left) [30, 40]",
+    ];
+    assert_eq!(said, once.repeat(100));
 }
 
 #[test]
