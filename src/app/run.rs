@@ -20,9 +20,17 @@ impl<'a, S> App<'a, S> {
     ///
     /// # Panics
     /// Resumes the first panic of a hook, after the destroy hooks.
+    ///
+    /// # In a browser
+    /// It returns only for an error before init. Errors and panics are shown on the page, and a
+    /// panic ends the program at once, with no destroy hook.
     pub fn run(self) -> Result<()> {
+        self.launch().inspect_err(platform::show_error)
+    }
+
+    fn launch(self) -> Result<()> {
         let (settings, program) = self.into_parts()?;
-        let options = Options::from_env()?;
+        let options = platform::options()?;
         let headless = options.headless;
         let host = if headless.is_some() {
             Host::headless()

@@ -1,6 +1,7 @@
 //! The kinds of asset, and the one way that all of them are loaded.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
@@ -26,16 +27,28 @@ pub trait Asset: Sized {
 }
 
 pub(super) fn load<T: Asset>(path: &Path) -> Result<T> {
-    load_from(Source::Disk, files::search(None, &files::portable(path))?)
+    let path = files::search(None, &files::portable(path)).inspect_err(note_failure)?;
+    load_from(Source::Disk, path)
 }
 
 pub(super) fn load_from<T: Asset>(source: Source, path: PathBuf) -> Result<T> {
     let mut files = Files::new(source);
-    let asset = T::read(&mut files, &path)?;
+    let asset = T::read(&mut files, &path).inspect_err(note_failure)?;
     if let Some(reloader) = asset.reloader().filter(|_| !files.seen.is_empty()) {
         watch::watch(reloader, path, files);
     }
     Ok(asset)
+}
+
+/// Why the last load failed. A browser drops the error that `main` returns, so the page shows this.
+pub(crate) static LAST_FAILURE: Mutex<Option<String>> = Mutex::new(None);
+
+fn note_failure(error: &anyhow::Error) {
+    if cfg!(target_arch = "wasm32")
+        && let Ok(mut last) = LAST_FAILURE.lock()
+    {
+        *last = Some(format!("{error:#}"));
+    }
 }
 
 impl Asset for Vec<u8> {

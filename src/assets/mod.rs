@@ -18,5 +18,8 @@ pub use folder::Assets;
 #[doc(hidden)]
 pub use include_dir as __include_dir;
 pub use load::Asset;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use load::LAST_FAILURE;
 pub use map::{Contacts, MapObject, Properties, Tile, Tilemap};
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use watch::reload_changed;

@@ -25,6 +25,13 @@ pub(crate) fn program_name() -> String {
         .into_owned()
 }
 
+pub(crate) fn options() -> Result<crate::tools::Options> {
+    crate::tools::Options::from_env()
+}
+
+/// There is nothing to do: an error reaches the terminal when `main` returns it.
+pub(crate) fn show_error(_: &anyhow::Error) {}
+
 /// What a program in a window gets from the system.
 pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] settings: &Settings) -> Host {
     Host {

@@ -1,18 +1,27 @@
 //! The outside world: window, web page, speaker, gamepad and pacing.
 #![allow(unsafe_code)]
 
+#[cfg(not(target_arch = "wasm32"))]
 mod desktop;
 #[cfg(feature = "gamepad")]
 mod gamepad;
+#[cfg(not(target_arch = "wasm32"))]
 mod interrupt;
 mod pacer;
-#[cfg(feature = "save")]
+#[cfg(all(feature = "save", not(target_arch = "wasm32")))]
 mod save_folder;
+#[cfg(not(target_arch = "wasm32"))]
 mod slow_build;
 mod speaker;
 mod viewport;
+#[cfg(target_arch = "wasm32")]
+mod web;
+#[cfg(not(target_arch = "wasm32"))]
 mod window;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod x11;
 
-pub(crate) use desktop::{host, program_name, run};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use desktop::{host, options, program_name, run, show_error};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use web::{host, options, program_name, run, show_error};

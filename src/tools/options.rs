@@ -14,6 +14,8 @@ pub(crate) struct Options {
     pub screenshot: Option<PathBuf>,
     pub record: Option<PathBuf>,
     pub replay: Option<PathBuf>,
+    /// What `replay` holds, where there is no file to read it from.
+    pub replay_text: Option<String>,
     pub resume: Option<PathBuf>,
     pub gif: Option<PathBuf>,
     pub started_by_cargo: bool,
@@ -46,6 +48,7 @@ impl Options {
             screenshot: path("ONFRAME_SCREENSHOT"),
             record: path("ONFRAME_RECORD"),
             replay: path("ONFRAME_REPLAY"),
+            replay_text: None,
             resume: path("ONFRAME_RESUME"),
             gif: path("ONFRAME_GIF"),
             started_by_cargo: text("CARGO_MANIFEST_DIR").is_some(),

@@ -42,8 +42,16 @@ pub(super) struct Take {
 impl Player {
     /// Checks the whole file, so that a bad one is refused before the program starts.
     /// Leaves in `init` what saves did during init.
-    pub fn open(path: &Path, settings: &Settings, init: &mut Take) -> Result<Self> {
+    pub fn open(
+        path: &Path,
+        text: Option<&str>,
+        settings: &Settings,
+        init: &mut Take,
+    ) -> Result<Self> {
         let mut open = || {
+            if let Some(text) = text {
+                return Self::from_text(path, text.into(), settings, init);
+            }
             let size = fs::metadata(path)?.len();
             ensure!(
                 size <= LARGEST_FILE,

@@ -101,10 +101,10 @@ fn open_tape(
 ) -> Result<(Tape, u64)> {
     let mut tape = Tape::default();
     let seed = if let Some(path) = &options.replay {
-        tape.load(path, settings)
+        tape.load(path, options.replay_text.as_deref(), settings)
             .context("cannot obey ONFRAME_REPLAY")?
     } else if let Some(path) = options.resume.as_ref().filter(|path| path.exists()) {
-        tape.load(path, settings)
+        tape.load(path, None, settings)
             .context("cannot obey ONFRAME_RESUME")?
     } else {
         tape.journal.go_live(host.saves.take());
@@ -310,7 +310,7 @@ impl Session<dyn Program + '_> {
             "a replay must begin at the first frame; {advice}"
         );
 
-        let seed = self.tape.load(path, &self.engine.settings)?;
+        let seed = self.tape.load(path, None, &self.engine.settings)?;
         let rng = &mut self.engine.ctx.world.rng;
         let missed_seed = seed != self.seed && *rng != Rng::new(self.seed);
         if missed_seed || self.tape.journal.expects_saves() {

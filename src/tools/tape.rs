@@ -45,9 +45,9 @@ pub(super) struct Position {
 }
 
 impl Tape {
-    /// Starts playing `path`, and returns its seed.
-    pub fn load(&mut self, path: &Path, settings: &Settings) -> Result<u64> {
-        let player = Player::open(path, settings, &mut self.take)?;
+    /// Starts playing `path`, or `text` under that name, and returns its seed.
+    pub fn load(&mut self, path: &Path, text: Option<&str>, settings: &Settings) -> Result<u64> {
+        let player = Player::open(path, text, settings, &mut self.take)?;
         self.journal.prepare(&mut self.take.saves);
         Ok(self.player.insert(player).seed)
     }

@@ -1,0 +1,205 @@
+//! The loop turned inside out: the browser calls with each event and each animation frame.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use anyhow::Result;
+use wasm_bindgen::prelude::*;
+use web_sys::{ErrorEvent, PageTransitionEvent};
+
+use super::pointer::Pointer;
+use super::stage::Stage;
+use super::{describe, document, from_millis, keys, listen, notice, now, window};
+use crate::audio::Cue;
+use crate::input::{Event, KeyAction};
+use crate::platform::pacer::Pacer;
+use crate::platform::speaker::Speaker;
+use crate::runtime::{Program, period};
+use crate::tools::Session;
+
+#[rustfmt::skip]
+const STAGE_EVENTS: &[&str] = &[
+    "keydown", "keyup", "pointerdown", "pointermove", "pointerup", "pointercancel", "wheel",
+    "mousedown", "mouseup", "contextmenu", "focus", "blur", "fullscreenchange", "fullscreenerror",
+];
+
+/// Empty once the program has ended. A panic leaves it borrowed, which stops every callback.
+type Shared = &'static RefCell<Option<Driver>>;
+
+struct Driver {
+    session: &'static mut Session<dyn Program>,
+    stage: Stage,
+    events: Vec<Event>,
+    pointer: Pointer,
+    #[cfg(feature = "gamepad")]
+    gamepads: crate::platform::gamepad::Gamepads,
+    /// Made at the first gesture: a device that is opened sooner stays silent.
+    speaker: Option<Speaker>,
+    /// Made afresh after any time that the game must not make up for.
+    pacer: Option<Pacer>,
+    due: Duration,
+}
+
+/// Runs init, and asks the browser to call back.
+pub(super) fn start(session: &'static mut Session<dyn Program>, mut stage: Stage) {
+    stage.place(session.engine.settings.canvas_size());
+    let element = stage.element.clone();
+    let shared: Shared = Box::leak(Box::new(RefCell::new(Some(Driver {
+        session,
+        events: vec![Event::Focus(stage.has_focus())],
+        stage,
+        pointer: Pointer::default(),
+        #[cfg(feature = "gamepad")]
+        gamepads: Default::default(),
+        speaker: None,
+        pacer: None,
+        due: Duration::ZERO,
+    }))));
+
+    let focused = element.clone();
+    // Not in `Driver::take`, because `focus` sends its event before it returns.
+    let take_focus = move |_| drop(focused.focus());
+    listen(&element, &["pointerdown"], Box::new(take_focus));
+    let take = move |event| {
+        step(shared, &|driver| driver.take(&event));
+    };
+    listen(&element, STAGE_EVENTS, Box::new(take));
+    listen(&window(), &["visibilitychange", "pagehide"], Box::new(take));
+    let watch = move |event: web_sys::Event| match event.dyn_ref::<ErrorEvent>() {
+        // Running out of memory stops a frame as a panic does, but with no hook.
+        Some(error) if shared.try_borrow().is_err() => {
+            notice::show_failure(&format!("The program crashed: {}", error.message()));
+        }
+        Some(_) => {}
+        // The Back button can bring back a page whose program ended when it was left.
+        None if event.unchecked_ref::<PageTransitionEvent>().persisted() => notice::reload(),
+        None => {}
+    };
+    listen(&window(), &["error", "pageshow"], Box::new(watch));
+
+    if step(shared, &|driver| driver.session.start()) {
+        request_frame(shared);
+    }
+}
+
+fn request_frame(shared: Shared) {
+    let animate = Closure::once_into_js(move |millis: f64| {
+        if step(shared, &|driver| driver.animate(from_millis(millis))) {
+            request_frame(shared);
+        }
+    });
+    window()
+        .request_animation_frame(animate.unchecked_ref())
+        .unwrap_throw();
+}
+
+/// Does `work` if the program is running, finishes it if that ends it, and tells if it runs on.
+fn step(shared: Shared, work: &dyn Fn(&mut Driver) -> Result<()>) -> bool {
+    let Ok(mut slot) = shared.try_borrow_mut() else {
+        return false;
+    };
+    let Some(driver) = &mut *slot else {
+        return false;
+    };
+    let result = work(driver);
+    if result.is_ok() && driver.session.is_running() {
+        return true;
+    }
+    driver.finish(result);
+    *slot = None;
+    false
+}
+
+impl Driver {
+    fn take(&mut self, event: &web_sys::Event) -> Result<()> {
+        let (stage, events) = (&mut self.stage, &mut self.events);
+        match event.type_().as_str() {
+            "keydown" => keys::translate(event.unchecked_ref(), KeyAction::Pressed, events),
+            "keyup" => keys::translate(event.unchecked_ref(), KeyAction::Released, events),
+            "wheel" => self.pointer.scroll(event.unchecked_ref(), stage, events),
+            // These would open a menu, start scrolling, or go back a page.
+            "mousedown" | "mouseup" | "contextmenu" => event.prevent_default(),
+            kind @ ("focus" | "blur") => events.push(Event::Focus(kind == "focus")),
+            "fullscreenchange" | "fullscreenerror" => {
+                stage.follow_fullscreen(&mut self.session.engine.ctx.world.window);
+            }
+            "visibilitychange" => {
+                events.push(Event::Focus(stage.has_focus()));
+                self.pacer = None;
+                // A phone may end a hidden page unannounced, so this is the last chance to save.
+                if document().hidden() {
+                    return self.frame(Duration::ZERO);
+                }
+            }
+            "pagehide" => {
+                events.push(Event::Quit);
+                return self.frame(Duration::ZERO);
+            }
+            _ => self.pointer.translate(event.unchecked_ref(), stage, events),
+        }
+        // Safari wants the device opened inside the gesture's own event.
+        self.open_speaker();
+        Ok(())
+    }
+
+    fn open_speaker(&mut self) {
+        if cfg!(feature = "audio")
+            && self.speaker.is_none()
+            && window().navigator().user_activation().is_active()
+        {
+            // Any cue opens the device, and this one changes nothing.
+            (self.speaker.insert(Speaker::default())).play(Cue::StopMusic { fade: 0.0 });
+        }
+    }
+
+    /// Runs a frame if one is due at `time`. The display may be faster than the frame rate.
+    fn animate(&mut self, time: Duration) -> Result<()> {
+        let settings = &self.session.engine.settings;
+        // A display at the frame rate itself must not lose frames by calling a little early.
+        if time + period(settings.nominal_frame_rate()) * 3 / 10 < self.due {
+            return Ok(());
+        }
+        let rate = settings.frame_rate;
+        let pacer = self.pacer.get_or_insert_with(|| Pacer::new(rate, now()));
+        let (wait, elapsed) = pacer.next(time);
+        self.due = time + wait;
+
+        #[cfg(feature = "gamepad")]
+        self.gamepads.poll(&mut self.events);
+        self.events.extend(self.stage.size().map(Event::Resize));
+        self.frame(elapsed)
+    }
+
+    fn frame(&mut self, elapsed: Duration) -> Result<()> {
+        self.session.frame(&self.events, elapsed)?;
+        self.events.clear();
+        if !self.session.is_running() {
+            return Ok(());
+        }
+
+        self.open_speaker();
+        let (session, stage) = (&mut *self.session, &mut self.stage);
+        let cues = &mut session.engine.ctx.cues;
+        match &mut self.speaker {
+            Some(speaker) => cues.drain(..).for_each(|cue| speaker.play(cue)),
+            None => Cue::keep_lasting(cues),
+        }
+        stage.grant(&session.engine.ctx.world.window);
+        stage.place(session.engine.picture().size());
+        session.present(&mut |screen| {
+            let shown = stage.show(screen);
+            shown.map_err(|error| describe(&error).context("cannot show a frame on the page"))
+        })
+    }
+
+    fn finish(&mut self, result: Result<()>) {
+        // A panic never gets here: on the web it cannot be caught.
+        match self.session.finish(Ok(result)) {
+            Ok(Err(error)) => notice::show_error(&error),
+            _ => notice::show_end(),
+        }
+        let wishes = &mut self.session.engine.ctx.world.window;
+        (wishes.fullscreen, wishes.cursor) = (false, true);
+        self.stage.grant(wishes);
+    }
+}
