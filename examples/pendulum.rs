@@ -3,8 +3,8 @@
 
 use onframe::prelude::*;
 
-const PIVOT: Vec2 = vec2(400.0, 190.0);
-const PIXELS_A_METRE: f32 = 100.0;
+const PIVOT: Vec2 = vec2(397.0, 215.0);
+const PIXELS_A_METRE: f32 = 86.0;
 
 #[derive(Clone)]
 pub struct Pendulum {

@@ -7,6 +7,8 @@ mod assets;
 mod audio;
 mod canvas;
 mod input;
+#[cfg(doctest)]
+mod manual;
 mod math;
 mod platform;
 mod raster;

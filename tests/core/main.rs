@@ -3,6 +3,7 @@
 mod allocation;
 mod dev_tools;
 mod input;
+mod layout;
 mod lifecycle;
 mod probe;
 mod replay;

@@ -1,0 +1,23 @@
+//! Makes the Rust in the README and under `docs` into doc tests.
+
+macro_rules! pages {
+    ($($(#[$feature:meta])? $name:ident $path:literal)*) => {$(
+        $(#[$feature])?
+        #[doc = include_str!($path)]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme "../README.md"
+    architecture "../docs/architecture.md"
+    dev_tools "../docs/dev-tools.md"
+    gamepads "../docs/gamepads.md"
+    the_loop "../docs/loop.md"
+    movement "../docs/movement.md"
+    replay "../docs/replay.md"
+    #[cfg(feature = "save")]
+    saves "../docs/saves.md"
+    sound "../docs/sound.md"
+    testing "../docs/testing.md"
+}
