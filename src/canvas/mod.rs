@@ -16,6 +16,8 @@ mod scopes;
 mod shapes;
 mod sprite;
 mod stroke;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use camera::Camera;

@@ -317,7 +317,7 @@ impl Canvas {
     }
 
     fn circle(&mut self, center: Vec2, radius: f32, width: f64, paint: &Paint) {
-        let (Some(border), true) = (self.border(width), radius > 0.0) else {
+        let (Some(border), true) = (self.border(width), radius > 0.0 && radius.is_finite()) else {
             return;
         };
         let zoom = self.scope.zoom;
@@ -338,7 +338,10 @@ impl Canvas {
         let radii = radii.abs();
         if radii.x == radii.y {
             self.circle(center, radii.x, width, paint);
-        } else if let (Some(width), true) = (self.border(width), radii.min_element() > 0.0) {
+        } else if let (Some(width), true) = (
+            self.border(width),
+            radii.min_element() > 0.0 && radii.is_finite(),
+        ) {
             self.oval(center, radii.into(), width, paint);
         }
     }
@@ -376,7 +379,7 @@ impl Canvas {
     ) {
         let (Some(border), true) = (
             self.border(width),
-            radius > 0.0 && (start + sweep).is_finite(),
+            radius > 0.0 && (start + sweep + radius as f64).is_finite(),
         ) else {
             return;
         };

@@ -23,8 +23,12 @@ impl Outline {
             self.stroke_smooth(points, closed, width);
         } else {
             points.extend(points.first().copied().filter(|_| closed));
+            let xs = points.iter().map(|point| point.x);
+            let middle = (xs.clone().fold(f64::MAX, f64::min) + xs.fold(f64::MIN, f64::max)) / 2.0;
             for pair in points.windows(2) {
-                self.hairline(pair[0], pair[1]);
+                // A line that runs exactly between two pixels must take one of them, not both.
+                let lean = point(0.003_f64.copysign(pair[0].mid(pair[1]).x - middle), 0.0);
+                self.hairline(pair[0] + lean, pair[1] + lean);
             }
         }
         self.matrix = matrix;

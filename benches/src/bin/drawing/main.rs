@@ -136,6 +136,24 @@ fn main() {
     let level = flags.iter().find_map(|flag| flag.strip_prefix("--level=")).map_or(0, |n| n.parse().expect("a level"));
     let chosen = || SCENES.iter().filter(|scene| words.is_empty() || words.iter().any(|word| scene.0.contains(word)));
 
+    if flags.iter().any(|flag| flag == "--alone") {
+        let env = |name: &str, or: f32| std::env::var(name).map_or(or, |v| v.parse().unwrap());
+        let setup = Setup { size: ivec2(env("W", 1280.0) as i32, env("H", 720.0) as i32), share: env("N", 1.0), sprite: env("S", 32.0) as i32 };
+        for &(name, scene, _) in chosen() {
+            let scene = scene(setup);
+            let mut ours = ours::Onframe::new(&scene, Some(env("T", 1.0) as usize).filter(|&t| t > 0), level);
+            let (start, mut best, mut rec) = (Instant::now(), Duration::MAX, Duration::MAX);
+            while start.elapsed().as_secs_f32() < env("D", 0.3) {
+                let start = Instant::now();
+                ours.record();
+                rec = rec.min(start.elapsed());
+                ours.finish();
+                best = best.min(start.elapsed());
+            }
+            println!("{name:24} {:.3} (record {:.3})", best.as_secs_f64() * 1e3, rec.as_secs_f64() * 1e3);
+        }
+        return;
+    }
     let ours = ["onframe, 1 thread", "onframe, default", "against", "1 thread (target)", "default (target)"];
     header(&[&["scene"], &PEERS[..], &ours].concat());
     for &(name, scene, target) in chosen() {

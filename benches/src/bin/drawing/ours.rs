@@ -28,8 +28,8 @@ impl<'a> Onframe<'a> {
     }
 }
 
-impl Renderer for Onframe<'_> {
-    fn draw(&mut self) {
+impl Onframe<'_> {
+    pub fn record(&mut self) {
         let (canvas, size) = (&mut self.canvas, self.scene.size);
         if self.scene.clear {
             canvas.clear(BACKGROUND);
@@ -39,7 +39,17 @@ impl Renderer for Onframe<'_> {
             Call::Own(call) => call(canvas),
             Call::Present => canvas.scale_into(&mut self.window, size.x as usize, [0, 0], [size.x as usize, size.y as usize]),
         }
-        black_box(canvas.pixels());
+    }
+
+    pub fn finish(&mut self) {
+        black_box(self.canvas.pixels());
+    }
+}
+
+impl Renderer for Onframe<'_> {
+    fn draw(&mut self) {
+        self.record();
+        self.finish();
     }
 
     fn pixels(&mut self) -> Vec<u32> {
