@@ -59,7 +59,7 @@ impl Canvas {
             .unwrap_or_default();
         self.scaler.scale(
             level,
-            self.surface.pixels(),
+            self.surface.padded(),
             from,
             target,
             stride,

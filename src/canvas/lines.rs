@@ -59,7 +59,10 @@ impl Canvas {
                 direction: direction.to_vec2(),
                 half,
             };
-            self.paint(area, Op::Line(line), paint);
+            let lines = &mut self.surface.list.lines;
+            lines.push(line);
+            let op = Op::Line(lines.len() as u32 - 1);
+            self.paint(area, op, paint);
         }
     }
 

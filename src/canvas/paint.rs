@@ -3,7 +3,7 @@
 use super::Canvas;
 use super::geometry::{Matrix, Point};
 use crate::math::{IntoVec2, Number, Vec2, vec2};
-use crate::raster::{Area, Blend, Color, Command, Op, Ramp, premultiply};
+use crate::raster::{Area, Color, Command, Op, Ramp, premultiply};
 
 /// A blend between two colours, placed in the same coordinates as the shape it fills.
 ///
@@ -85,16 +85,13 @@ impl Canvas {
             Paint::Gradient(gradient) => self.ramp(gradient),
         };
         let blend = self.scope.blend;
-        // A polygon has stored its edges, and only a command makes the list count them.
-        if color.a != 0 || matches!(blend, Blend::Replace) || matches!(op, Op::Polygon { .. }) {
-            self.surface.push(Command {
-                area,
-                color: color.bits(),
-                ramp,
-                blend,
-                op,
-            });
-        }
+        self.surface.push(Command {
+            area,
+            color: color.bits(),
+            ramp,
+            blend,
+            op,
+        });
     }
 
     /// A gradient with no length is its second colour.

@@ -312,7 +312,10 @@ impl Canvas {
                 width: width.min(LARGEST) as f32,
                 crisp: self.pixel_art,
             };
-            self.paint(area, Op::Round(round), paint);
+            let rounds = &mut self.surface.list.rounds;
+            rounds.push(round);
+            let op = Op::Round(rounds.len() as u32 - 1);
+            self.paint(area, op, paint);
         }
     }
 

@@ -276,7 +276,7 @@ impl Canvas {
         if !matrix.is_finite() || !self.shows(view, tint) {
             return;
         }
-        let View { region, opacity } = view;
+        let region = view.region;
         let size = point(region.width() as f64, region.height() as f64);
         let upright = matrix.is_upright();
         let area = if upright {
@@ -330,7 +330,6 @@ impl Canvas {
                 per_y: inverse.y.to_vec2(),
                 smooth,
                 upright,
-                opacity,
             });
             let op = Op::Sample(samples.len() as u32 - 1);
             self.push_image(area, tint, op);

@@ -1,6 +1,8 @@
 //! An image's pixels, and what is known about their opacity.
 
-use super::{Area, SLACK};
+use std::sync::OnceLock;
+
+use super::{Area, BAND, SLACK};
 
 /// The side of the squares whose opacity is kept, so that a region need not scan its pixels.
 const BLOCK: usize = 8;
@@ -13,10 +15,12 @@ impl Opacity {
     const CLEAR: u8 = 1;
     const PARTIAL: u8 = 2;
     const SOLID: u8 = 4;
+    /// Not white, whatever its alpha.
+    const COLORED: u8 = 8;
 
     #[inline(always)]
     pub fn is_opaque(self) -> bool {
-        self.0 == Self::SOLID
+        self.0 & !Self::COLORED == Self::SOLID
     }
 
     #[inline(always)]
@@ -31,8 +35,8 @@ impl Opacity {
     }
 
     #[inline(always)]
-    pub fn has_solid(self) -> bool {
-        self.0 & Self::SOLID != 0
+    pub fn is_white(self) -> bool {
+        self.0 & Self::COLORED == 0
     }
 }
 
@@ -43,6 +47,7 @@ pub(crate) struct Bitmap {
     /// The rows, then [`SLACK`] spare pixels.
     pub(super) padded: Vec<u32>,
     blocks: Vec<u8>,
+    solid_columns: OnceLock<Vec<u32>>,
 }
 
 impl Bitmap {
@@ -56,7 +61,9 @@ impl Bitmap {
             // A `while` loop is several times faster than an iterator in an unoptimised build.
             let mut x = 0;
             while x < width {
-                kinds[x] |= 1 << ((row[x] != 0) as u8 + (row[x] >= 0xff00_0000) as u8);
+                let pixel = row[x];
+                kinds[x] |= 1 << ((pixel != 0) as u8 + (pixel >= 0xff00_0000) as u8)
+                    | ((pixel != pixel.rotate_left(8)) as u8 * Opacity::COLORED);
                 x += 1;
             }
             if (y + 1) % BLOCK == 0 || y + 1 == height {
@@ -74,11 +81,27 @@ impl Bitmap {
             height,
             padded: pixels,
             blocks,
+            solid_columns: OnceLock::new(),
         }
     }
 
     pub fn pixels(&self) -> &[u32] {
         &self.padded[..self.width * self.height]
+    }
+
+    /// For each 32 rows, a word for each column with a bit for each opaque pixel. A row of empty
+    /// words comes first, and another last.
+    #[inline]
+    pub(super) fn solid_columns(&self) -> &[u32] {
+        self.solid_columns.get_or_init(|| {
+            let mut words = vec![0; (self.height.div_ceil(BAND) + 2) * self.width + SLACK];
+            for (y, row) in self.pixels().chunks(self.width).enumerate() {
+                for (word, &pixel) in words[(y / BAND + 1) * self.width..].iter_mut().zip(row) {
+                    *word |= u32::from(pixel >= 0xff00_0000) << (y % BAND);
+                }
+            }
+            words
+        })
     }
 
     /// The kinds of pixel in `region`, and perhaps some from just outside it.

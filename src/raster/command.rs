@@ -70,8 +70,10 @@ pub(crate) enum Op {
     Rect,
     /// Moves the area this many 255ths of the way to the colour.
     Fade(u8),
-    Round(Round),
-    Line(Line),
+    /// An index into the list's rounds.
+    Round(u32),
+    /// An index into the list's lines.
+    Line(u32),
     /// The list's edges `start..end`, filled by the non-zero rule.
     Polygon {
         start: u32,
@@ -92,6 +94,13 @@ pub(crate) struct Round {
     /// How far the paint reaches in from the edge.
     pub width: f32,
     pub crisp: bool,
+}
+
+impl Round {
+    #[inline(always)]
+    pub fn is_hollow(&self) -> bool {
+        self.width < self.half.x && self.width < self.half.y
+    }
 }
 
 /// A smooth rectangle at any angle.
@@ -142,7 +151,6 @@ pub(crate) struct Sample {
     pub smooth: bool,
     /// The image fills the command's area, so it has no edges to find.
     pub upright: bool,
-    pub opacity: Opacity,
 }
 
 /// A gradient between two premultiplied colours.

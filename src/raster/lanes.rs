@@ -178,15 +178,121 @@ pub(super) trait Lanes: Simd {
         }
     }
 
+    /// Every bit that is set in any lane.
+    #[inline(always)]
+    fn any_bits(self, lanes: Self::u32s) -> u32 {
+        lanes.as_slice().iter().fold(0, |all, lane| all | lane)
+    }
+
     /// The pixel at each index.
     #[inline(always)]
-    fn gather(self, pixels: &[u32], indices: Self::u32s) -> Self::u32s {
+    fn gather(self, pixels: &[u32], indices: &[u32]) -> Self::u32s {
+        let indices = &indices[..Self::N];
         Self::u32s::from_fn(
             self,
             #[inline(always)]
             |lane| pixels[indices[lane] as usize],
         )
     }
+
+    /// The pixel at each index, and the one after it. An index past the end gives the last two.
+    #[inline(always)]
+    fn gather_pairs(self, pixels: &[u32], indices: &[u32]) -> (Self::u32s, Self::u32s) {
+        let (first, second) = indices[..Self::N].split_at(Self::N / 2);
+        self.gather_half(pixels, first)
+            .deinterleave(self.gather_half(pixels, second))
+    }
+
+    #[inline(always)]
+    fn gather_half(self, pixels: &[u32], indices: &[u32]) -> Self::u32s {
+        assert!(pixels.len() >= 2);
+        let pairs = Self::u64s::from_fn(
+            self,
+            #[inline(always)]
+            |lane| {
+                let at = (indices[lane] as usize).min(pixels.len() - 2);
+                pixels[at] as u64 | (pixels[at + 1] as u64) << 32
+            },
+        );
+        pairs.bitcast()
+    }
+
+    /// The pixel at each index, which is less than [`Self::N`].
+    #[inline(always)]
+    fn pick(self, pixels: &[u32], indices: Self::u32s) -> Self::u32s {
+        self.load(pixels, 0)
+            .swizzle_dyn((indices * 0x0404_0404 + 0x0302_0100).to_bytes())
+    }
 }
 
+#[cfg(not(target_arch = "x86_64"))]
 impl<S: Simd> Lanes for S {}
+
+/// Where x86 has one instruction for what takes the portable code several.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use fearless_simd::prelude::*;
+    use fearless_simd::{Avx2, Avx512, Sse2, kernel, u16x8, u16x16, u16x32, u32x4, u32x8, u32x16};
+
+    use super::Lanes;
+
+    macro_rules! lanes {
+        ($level:ident, $words:ident, $pixels:ident, $high:ident, |$simd:ident, $source:ident, $indices:ident| $pick:expr) => {
+            impl Lanes for $level {
+                #[inline(always)]
+                fn join(self, even: $words<Self>, odd: $words<Self>) -> $pixels<Self> {
+                    kernel!(
+                        #[inline(always)]
+                        fn divide(simd: $level, value: $words<$level>) -> $words<$level> {
+                            $high(value.into(), $words::splat(simd, 257).into()).simd_into(simd)
+                        }
+                    );
+                    (divide(self, even) | (divide(self, odd) << 8)).bitcast()
+                }
+
+                #[inline(always)]
+                fn pick(self, pixels: &[u32], indices: $pixels<Self>) -> $pixels<Self> {
+                    kernel!(
+                        #[inline(always)]
+                        fn pick(
+                            $simd: $level,
+                            $source: &[u32],
+                            $indices: $pixels<$level>,
+                        ) -> $pixels<$level> {
+                            $pick
+                        }
+                    );
+                    pick(self, pixels, indices)
+                }
+            }
+        };
+    }
+
+    lanes!(
+        Avx512,
+        u16x32,
+        u32x16,
+        _mm512_mulhi_epu16,
+        |simd, pixels, indices| {
+            _mm512_permutexvar_epi32(indices.into(), simd.load(pixels, 0).into()).simd_into(simd)
+        }
+    );
+    lanes!(
+        Avx2,
+        u16x16,
+        u32x8,
+        _mm256_mulhi_epu16,
+        |simd, pixels, indices| {
+            _mm256_permutevar8x32_epi32(simd.load(pixels, 0).into(), indices.into()).simd_into(simd)
+        }
+    );
+    lanes!(
+        Sse2,
+        u16x8,
+        u32x4,
+        _mm_mulhi_epu16,
+        |simd, pixels, indices| simd.gather(pixels, indices.as_slice())
+    );
+}

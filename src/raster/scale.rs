@@ -17,7 +17,8 @@ pub(crate) struct Scaler {
 }
 
 impl Scaler {
-    /// Fills `to[0]` by `to[1]` pixels of `target`, whose rows start `stride` apart.
+    /// Fills `to[0]` by `to[1]` pixels of `target`, whose rows start `stride` apart. `source` must
+    /// have a spare pixel at its end.
     #[expect(clippy::too_many_arguments)]
     pub fn scale(
         &mut self,
@@ -111,11 +112,9 @@ impl Scaler {
                 if std::mem::replace(&mut held[row % 2], row) == row {
                     continue;
                 }
-                let source = &source[row * from[0]..][..from[0]];
+                let source = &source[row * from[0]..];
                 for x in (0..padded).step_by(S::N) {
-                    let columns = simd.load(&self.columns, x);
-                    let left = simd.gather(source, columns);
-                    let right = simd.gather(source, (columns + 1).min(from[0] as u32 - 1));
+                    let (left, right) = simd.gather_pairs(source, &self.columns[x..]);
                     let share = simd.twice(simd.load(&self.shares, x));
                     simd.store(&mut self.rows[row % 2], x, simd.mix(left, right, share));
                 }

@@ -1,6 +1,6 @@
 //! A buffer of pixels with the commands that are yet to be drawn on it.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use super::kernels::{self, Band, Scratch};
 use super::list::List;
@@ -64,7 +64,7 @@ impl Surface {
     /// Changes the size and forgets the commands, leaving the pixels with any values.
     pub fn reset(&mut self, width: usize, height: usize) {
         self.list.clear();
-        self.list.bins.resize_with(height.div_ceil(BAND), Vec::new);
+
         self.pixels.reserve(width * height);
         (self.width, self.height) = (width, height);
     }
@@ -95,10 +95,17 @@ impl Surface {
         }
     }
 
+    /// The pixels, and some spare ones after them.
+    #[inline(always)]
+    pub fn padded(&mut self) -> &mut [u32] {
+        self.flush();
+        self.pixels.padded()
+    }
+
     #[inline(always)]
     pub fn pixels(&mut self) -> &mut [u32] {
-        self.flush();
-        &mut self.pixels.padded()[..self.width * self.height]
+        let len = self.width * self.height;
+        &mut self.padded()[..len]
     }
 
     #[inline(always)]
@@ -125,57 +132,66 @@ impl Surface {
 
     #[inline(never)]
     fn draw(&mut self) {
-        let threads = self
-            .threads
-            .unwrap_or_else(|| threads::count_for(self.list.nanos));
-        if threads.min(self.list.bands.len()) > 1 {
-            self.draw_on_threads(threads);
-        } else if let Ok(worker) = self.workers[0].get_mut() {
-            for index in self.list.bands.clone() {
-                let pixels = &mut self.pixels.padded()[index * BAND * self.width..];
-                let band = Band::new(pixels, self.width, index, &self.list, &mut worker.scratch);
-                kernels::draw(self.level, band);
-            }
-        }
-        self.list.clear();
-    }
-
-    /// A vector may reach past the end of a band, into pixels that another thread holds. So each
-    /// thread draws on a padded copy.
-    fn draw_on_threads(&mut self, threads: usize) {
-        if self.workers.len() < threads {
-            self.workers.resize_with(threads, Mutex::default);
-        }
         let Self {
             width,
             height,
             level,
             ref list,
-            ref workers,
             ..
         } = *self;
-        let rows = list.bands.start * BAND..height.min(list.bands.end * BAND);
-        let pixels = &mut self.pixels.padded()[rows.start * width..rows.end * width];
-        threads::share(pixels, BAND * width, threads, &|thread, index, pixels| {
-            let index = list.bands.start + index;
-            let (Some(&first), Ok(mut worker)) = (list.bins[index].first(), workers[thread].lock())
-            else {
-                return;
-            };
-            let Worker { scratch, band } = &mut *worker;
-            band.reserve(BAND * width);
-            let copy = band.padded();
-            let first = &list.commands[first as usize];
-            let cleared = matches!(first.op, Op::Rect)
-                && first.area == Area::of_size(width, height)
-                && first.ramp == 0
-                && pixel::overwrite(first.color, first.blend).is_some();
-            if !cleared {
-                copy[..pixels.len()].copy_from_slice(pixels);
+        let (top, bottom) = list.rows();
+        let (top, bottom) = (top / BAND * BAND, bottom.next_multiple_of(BAND).min(height));
+        let cull = list.solid > 4 * (width * (bottom - top)) as u64;
+        let draw_band = |pixels: &mut [u32], top: usize, scratch: &mut Scratch| {
+            kernels::draw(
+                level,
+                Band {
+                    pixels,
+                    stride: width as u16,
+                    top,
+                    list,
+                    scratch,
+                    cull,
+                },
+            );
+        };
+        let threads = self
+            .threads
+            .unwrap_or_else(|| threads::count_for(list.work / 64));
+        if self.workers.len() < threads {
+            self.workers.resize_with(threads, Mutex::default);
+        }
+        let (pixels, workers) = (self.pixels.padded(), &self.workers);
+        let worker = |thread: usize| {
+            workers[thread]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if threads <= 1 || bottom - top <= BAND {
+            let scratch = &mut worker(0).scratch;
+            for top in (top..bottom).step_by(BAND) {
+                draw_band(&mut pixels[top * width..], top, scratch);
             }
-            kernels::draw(level, Band::new(copy, width, index, list, scratch));
-            pixels.copy_from_slice(&copy[..pixels.len()]);
-        });
+        } else {
+            let first = &list.commands[0];
+            let cleared = matches!(first.op, Op::Rect)
+                && (first.area, first.ramp) == (Area::of_size(width, height), 0)
+                && pixel::overwrite(first.color, first.blend).is_some();
+            // A vector may reach past the end of a band, into pixels that another thread holds.
+            // So each thread draws on a padded copy.
+            let pixels = &mut pixels[top * width..bottom * width];
+            threads::share(pixels, BAND * width, threads, &|thread, index, pixels| {
+                let Worker { scratch, band } = &mut *worker(thread);
+                band.reserve(BAND * width);
+                let copy = band.padded();
+                if !cleared {
+                    copy[..pixels.len()].copy_from_slice(pixels);
+                }
+                draw_band(copy, top + index * BAND, scratch);
+                pixels.copy_from_slice(&copy[..pixels.len()]);
+            });
+        }
+        self.list.clear();
     }
 }
 

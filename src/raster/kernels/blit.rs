@@ -3,105 +3,187 @@
 use fearless_simd::prelude::*;
 
 use super::rect::WIDE;
-use super::{Band, Strip, brush, for_rows, for_strips};
+use super::strip::{Column, Strip, for_rows, for_strips};
+use super::{Band, brush};
 use crate::raster::lanes::Lanes;
-use crate::raster::{Blend, Blit, Command, Opacity, pixel};
+use crate::raster::{Blend, Blit, Command, SLACK, pixel};
 
-/// Lays `rows` of a strip of an image on the band. `fetch(row)` gives the image's pixels, and the
-/// lanes that the image covers.
-#[inline(always)]
-pub(super) fn lay<S: Lanes>(
-    simd: S,
-    band: &mut Band,
-    command: &Command,
-    opacity: Option<Opacity>,
-    x: usize,
-    rows: u32,
-    mut fetch: impl FnMut(usize) -> (S::u32s, S::mask32s),
-) {
-    let plain = brush::is_plain(command);
-    let tinted = command.color != u32::MAX;
-    let tint = simd.int(pixel::premultiply_bits(command.color));
-    let cut_out = plain && command.color >= 0xff00_0000 && opacity.is_some_and(Opacity::is_cut_out);
-    let (pixels, stride, zero) = (&mut *band.pixels, band.stride, simd.int(0));
-    for_rows!(row in rows => {
-        let (mut source, inside) = fetch(row);
-        if tinted {
-            source = simd.multiply(source, tint);
+/// Where in the bitmap each row of the band starts. Rows that the image does not reach may wrap.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    pixels: &'a [u32],
+    start: u32,
+    step: u32,
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    fn new(band: &Band<'a>, command: &Command, blit: Blit) -> Self {
+        let bitmap = &*band.list.bitmaps[blit.bitmap as usize];
+        let width = bitmap.width as i32;
+        let step = if blit.flip_y { -width } else { width };
+        let start = blit.y as i32 * width
+            + blit.x as i32
+            + (band.top as i32 - command.area.top as i32) * step;
+        Self {
+            pixels: &bitmap.padded,
+            start: start as u32,
+            step: step as u32,
         }
-        let at = row * stride + x;
-        if cut_out {
-            let shown = inside & source.simd_ne(zero);
-            simd.store(pixels, at, shown.select(source, simd.load(pixels, at)));
-        } else if plain {
-            simd.store(pixels, at, simd.over(simd.load(pixels, at), inside.select(source, zero)));
-        } else {
-            let stage = &mut band.scratch.stage;
-            simd.store(&mut stage.source[row], 0, source);
-            simd.store(&mut stage.cover[row], 0, inside.select(simd.int(255), zero));
+    }
+
+    #[inline(always)]
+    fn shifted(self, by: isize) -> Self {
+        Self {
+            start: self.start.wrapping_add(by as u32),
+            ..self
         }
-    });
-    if !plain {
-        brush::blend_staged(simd, band, command.blend, x, rows);
+    }
+
+    #[inline(always)]
+    fn index(self, row: usize) -> u32 {
+        self.start
+            .wrapping_add((row as u32).wrapping_mul(self.step))
+    }
+
+    #[inline(always)]
+    fn row(self, row: usize, len: usize) -> &'a [u32] {
+        let at = self.index(row) as usize;
+        &self.pixels[at..at + len]
     }
 }
 
 #[inline(always)]
-pub(super) fn draw<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32, blit: &Blit) {
-    let area = command.area;
-    let bitmap = &*band.list.bitmaps[blit.bitmap as usize];
-    let source = &bitmap.padded[..];
-    let step = if blit.flip_y {
-        -(bitmap.width as isize)
-    } else {
-        bitmap.width as isize
-    };
-    // Where the band's first row would start, though the image may not reach up that far.
-    let start = (blit.y as usize * bitmap.width + blit.x as usize) as isize
-        + (band.top as isize - area.top as isize) * step;
-    let (left, width) = (area.left as usize, area.width());
-    let copies = command.color == u32::MAX
-        && !blit.flip_x
-        && match command.blend {
-            Blend::Alpha => blit.opacity.is_opaque(),
-            blend => matches!(blend, Blend::Replace),
-        };
-    if copies && width >= WIDE {
-        return for_rows!(row in rows => {
-            let (from, to) = ((start + row as isize * step) as usize, row * band.stride + left);
-            band.pixels[to..to + width].copy_from_slice(&source[from..from + width]);
-        });
+pub(super) fn draw<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32, blit: Blit) {
+    let (area, opacity, zero) = (command.area, blit.opacity, simd.int(0));
+    let glyph = opacity.is_white() && opacity.is_cut_out() && command.color >= 0xff00_0000;
+    if blit.flip_x || !matches!(command.blend, Blend::Alpha) || command.color != u32::MAX && !glyph
+    {
+        return draw_any(simd, band, command, rows, blit);
     }
+    let (source, left, width) = (
+        Source::new(band, command, blit),
+        area.left as usize,
+        area.width(),
+    );
+    let copies = opacity.is_opaque() && !glyph;
+    if copies && width >= WIDE {
+        let mut column = Column::new(band.pixels, band.stride, left);
+        return for_rows!(row in rows => column.row(row, width).copy_from_slice(source.row(row, width)));
+    }
+    let color = simd.int(command.color);
     for_strips!(strip in simd, area => {
-        let offset = (strip.x - left) as isize;
+        let source = source.shifted((strip.x - left) as isize);
+        let mut column = Column::new(band.pixels, band.stride, strip.x);
         if copies && strip.whole {
-            let (pixels, stride) = (&mut *band.pixels, band.stride);
-            for_rows!(row in rows => {
-                let (from, to) = ((start + offset + row as isize * step) as usize, row * stride + strip.x);
-                pixels[to..to + S::N].copy_from_slice(&source[from..from + S::N]);
+            for_rows!(row in rows => column.row(row, S::N).copy_from_slice(source.row(row, S::N)));
+        } else if opacity.is_cut_out() {
+            column.update(simd, rows, #[inline(always)] |row, below| {
+                let above = S::u32s::from_slice(simd, source.row(row, S::N));
+                (strip.inside & above.simd_ne(zero)).select(above & color, below)
             });
-            continue;
+        } else {
+            column.update(simd, rows, #[inline(always)] |row, below| {
+                let above = S::u32s::from_slice(simd, source.row(row, S::N));
+                simd.over(below, strip.inside.select(above, zero))
+            });
         }
-        let start = if blit.flip_x { start - offset - (S::N as isize - 1) } else { start + offset };
-        lay(simd, band, command, Some(blit.opacity), strip.x, rows, #[inline(always)] |row| {
-            let from = start + row as isize * step;
-            let pixels = if !blit.flip_x {
-                simd.load(source, from as usize)
-            } else if from >= 0 {
-                simd.load(source, from as usize).reverse()
-            } else {
-                simd.load(&first_pixels_reversed(source, (from + S::N as isize) as usize), 0)
-            };
-            (pixels, strip.inside)
+    });
+}
+
+/// Mirrored, tinted, or in another blend mode.
+#[inline(never)]
+fn draw_any<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32, blit: Blit) {
+    simd.vectorize(#[inline(always)] move || {
+        let (area, source, layer) = (command.area, Source::new(band, command, blit), Layer::new(command));
+        for_strips!(strip in simd, area => {
+            let offset = (strip.x - area.left as usize) as isize;
+            let source = source.shifted(if blit.flip_x { 1 - offset - S::N as isize } else { offset });
+            layer.lay(simd, band, strip, rows, #[inline(always)] |row| {
+                let at = source.index(row);
+                if !blit.flip_x {
+                    simd.load(source.pixels, at as usize)
+                } else if at as i32 >= 0 {
+                    simd.load(source.pixels, at as usize).reverse()
+                } else {
+                    simd.load(&first_pixels_reversed(source.pixels, at.wrapping_add(S::N as u32) as usize), 0)
+                }
+            });
         });
     });
 }
 
 /// Stands in for a mirrored load that would start before the bitmap does.
-#[cold]
-fn first_pixels_reversed(source: &[u32], count: usize) -> [u32; crate::raster::SLACK] {
-    let mut pixels = [0; crate::raster::SLACK];
-    pixels[..count].copy_from_slice(&source[..count]);
-    pixels[..count].reverse();
+#[inline(always)]
+fn first_pixels_reversed(source: &[u32], count: usize) -> [u32; SLACK] {
+    let mut pixels = [0; SLACK];
+    for (pixel, value) in pixels.iter_mut().zip(source[..count].iter().rev()) {
+        *pixel = *value;
+    }
     pixels
+}
+
+/// How an image's pixels are put on the band.
+#[derive(Clone, Copy)]
+pub(super) struct Layer {
+    /// Premultiplied.
+    tint: u32,
+    blend: Blend,
+}
+
+impl Layer {
+    #[inline(always)]
+    pub fn new(command: &Command) -> Self {
+        Self {
+            tint: pixel::premultiply_bits(command.color),
+            blend: command.blend,
+        }
+    }
+
+    /// Lays the pixels `fetch(row)` on `rows` of a strip.
+    #[inline(always)]
+    pub fn lay<S: Lanes>(
+        self,
+        simd: S,
+        band: &mut Band,
+        strip: Strip<S>,
+        rows: u32,
+        mut fetch: impl FnMut(usize) -> S::u32s,
+    ) {
+        let (plain, zero, tint) = (
+            matches!(self.blend, Blend::Alpha),
+            simd.int(0),
+            simd.int(self.tint),
+        );
+        let column = if plain {
+            Column::new(band.pixels, band.stride, strip.x)
+        } else {
+            let stage = &mut band.scratch.stage;
+            let cover = strip.inside.select(simd.int(u32::MAX), zero);
+            for_rows!(row in rows => {
+                simd.store(&mut stage.cover[row], 0, cover);
+                simd.store(&mut stage.source[row], 0, zero);
+            });
+            Column::new(stage.source.as_flattened_mut(), SLACK as u16, 0)
+        };
+        column.update(
+            simd,
+            rows,
+            #[inline(always)]
+            |row, below| {
+                let above = strip.inside.select(fetch(row), zero);
+                simd.over(
+                    below,
+                    if self.tint == u32::MAX {
+                        above
+                    } else {
+                        simd.multiply(above, tint)
+                    },
+                )
+            },
+        );
+        if !plain {
+            brush::blend_staged(simd, band, self.blend, strip.x, rows);
+        }
+    }
 }

@@ -5,7 +5,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Band, ROW, Strip, for_rows};
+use super::Band;
+use super::strip::{Column, ROW, Strip, for_rows};
 use crate::raster::lanes::{Lanes, Level, dispatch};
 use crate::raster::{BAND, Blend, Command, SLACK, pixel};
 
@@ -13,101 +14,116 @@ use crate::raster::{BAND, Blend, Command, SLACK, pixel};
 /// rounds the same way on both sides of a shape whatever the float error.
 pub(super) const ROUND: f32 = 0.51;
 
-/// One strip's coverage, from 0 to 255, and its premultiplied colours.
+/// One strip's coverage, in the alpha byte, and its premultiplied colours.
+#[derive(Default)]
 #[repr(align(64))]
 pub(super) struct Stage {
     pub cover: [[u32; SLACK]; BAND],
     pub source: [[u32; SLACK]; BAND],
 }
 
-impl Default for Stage {
-    fn default() -> Self {
+/// A shape's paint, sorted by the quickest way to apply it.
+#[derive(Clone, Copy)]
+pub(super) struct Brush<'a> {
+    command: &'a Command,
+    /// What it leaves in a wholly covered pixel, if that is always the same.
+    pub overwrite: Option<u32>,
+    plain: bool,
+    /// The straight colour for the fused loops. Staged paint has them draw coverage in white.
+    color: u32,
+}
+
+impl<'a> Brush<'a> {
+    #[inline(always)]
+    pub fn new(command: &'a Command) -> Self {
+        let flat = command.ramp == 0;
+        let plain = flat && matches!(command.blend, Blend::Alpha);
         Self {
-            cover: [[0; SLACK]; BAND],
-            source: [[0; SLACK]; BAND],
+            command,
+            overwrite: if flat {
+                pixel::overwrite(command.color, command.blend)
+            } else {
+                None
+            },
+            plain,
+            color: if plain { command.color } else { u32::MAX },
         }
     }
-}
 
-#[inline(always)]
-pub(super) fn is_plain(command: &Command) -> bool {
-    matches!(command.blend, Blend::Alpha) && command.ramp == 0
-}
-
-/// Paints `rows` of a strip, each pixel as much as `coverage(row)` says, from 0 to 1.
-#[inline(always)]
-pub(super) fn cover<S: Lanes>(
-    simd: S,
-    band: &mut Band,
-    command: &Command,
-    strip: Strip<S>,
-    rows: u32,
-    mut coverage: impl FnMut(usize) -> S::f32s,
-) {
-    let plain = is_plain(command);
-    let alpha = if plain {
-        (command.color >> 24) as f32
-    } else {
-        255.0
-    };
-    let alpha = strip.inside.select(simd.float(alpha), simd.float(0.0));
-    let color = simd.int(command.color | 0xff00_0000);
-    let (pixels, stride) = (&mut *band.pixels, band.stride);
-    for_rows!(row in rows => {
-        let amount = simd.truncate(coverage(row) * alpha + ROUND);
-        if plain {
-            let at = row * stride + strip.x;
-            simd.store(pixels, at, simd.mix(simd.load(pixels, at), color, simd.twice(amount)));
+    /// Paints `rows` of a strip, each pixel as much as `coverage(row)` says, from 0 to 1.
+    #[inline(always)]
+    pub fn cover<S: Lanes>(
+        self,
+        simd: S,
+        band: &mut Band,
+        strip: Strip<S>,
+        rows: u32,
+        mut coverage: impl FnMut(usize) -> S::f32s,
+    ) {
+        let alpha = strip
+            .inside
+            .select(simd.float((self.color >> 24) as f32), simd.float(0.0));
+        let color = simd.int(self.color | 0xff00_0000);
+        let column = if self.plain {
+            Column::new(band.pixels, band.stride, strip.x)
         } else {
-            simd.store(&mut band.scratch.stage.cover[row], 0, amount);
-        }
-    });
-    if !plain {
-        paint_staged(simd, band, command, strip.x, rows);
-    }
-}
-
-/// Paints `rows` of a strip that are wholly covered.
-#[inline(always)]
-pub(super) fn fill<S: Lanes>(
-    simd: S,
-    band: &mut Band,
-    command: &Command,
-    strip: Strip<S>,
-    rows: u32,
-) {
-    let (pixels, stride) = (&mut *band.pixels, band.stride);
-    if let (Some(color), 0) = (pixel::overwrite(command.color, command.blend), command.ramp) {
-        if strip.whole {
-            let colors = &[color; SLACK][..S::N];
-            for_rows!(row in rows => {
-                let at = row * stride + strip.x;
-                pixels[at..at + S::N].copy_from_slice(colors);
-            });
-        } else {
-            let color = simd.int(color);
-            for_rows!(row in rows => {
-                let at = row * stride + strip.x;
-                simd.store(pixels, at, strip.inside.select(color, simd.load(pixels, at)));
-            });
-        }
-    } else if is_plain(command) {
-        let amount = simd.twice(
-            strip
-                .inside
-                .select(simd.int(command.color >> 24), simd.int(0)),
+            let cover = &mut band.scratch.stage.cover;
+            for_rows!(row in rows => simd.store(&mut cover[row], 0, simd.int(0)));
+            Column::new(cover.as_flattened_mut(), SLACK as u16, 0)
+        };
+        column.update(
+            simd,
+            rows,
+            #[inline(always)]
+            |row, below| {
+                simd.mix(
+                    below,
+                    color,
+                    simd.twice(simd.truncate(coverage(row) * alpha + ROUND)),
+                )
+            },
         );
-        let (even, odd) = simd.split(simd.int(command.color | 0xff00_0000));
-        let (even, odd, rest) = (even * amount + 128, odd * amount + 128, amount ^ 255);
-        for_rows!(row in rows => {
-            let at = row * stride + strip.x;
-            let below = simd.split(simd.load(pixels, at));
-            simd.store(pixels, at, simd.join(below.0 * rest + even, below.1 * rest + odd));
-        });
-    } else {
-        let amount = strip.inside.select(simd.int(255), simd.int(0));
-        for_rows!(row in rows => simd.store(&mut band.scratch.stage.cover[row], 0, amount));
-        paint_staged(simd, band, command, strip.x, rows);
+        if !self.plain {
+            paint_staged(simd, band, self.command, strip.x, rows);
+        }
+    }
+
+    /// Paints `rows` of a strip that are wholly covered.
+    #[inline(always)]
+    pub fn fill<S: Lanes>(self, simd: S, band: &mut Band, strip: Strip<S>, rows: u32) {
+        let mut column = Column::new(band.pixels, band.stride, strip.x);
+        if let Some(color) = self.overwrite {
+            let color = simd.int(color);
+            if strip.whole {
+                let colors = color.as_slice();
+                for_rows!(row in rows => column.row(row, S::N).copy_from_slice(colors));
+            } else {
+                column.update(
+                    simd,
+                    rows,
+                    #[inline(always)]
+                    |_, below| strip.inside.select(color, below),
+                );
+            }
+            return;
+        }
+        let color = strip.inside.select(simd.int(self.color), simd.int(0));
+        if self.plain {
+            let (amount, (even, odd)) = (simd.alpha(color), simd.split(color | 0xff00_0000));
+            let (even, odd, rest) = (even * amount + 128, odd * amount + 128, amount ^ 255);
+            column.update(
+                simd,
+                rows,
+                #[inline(always)]
+                |_, below| {
+                    let below = simd.split(below);
+                    simd.join(below.0 * rest + even, below.1 * rest + odd)
+                },
+            );
+        } else {
+            for_rows!(row in rows => simd.store(&mut band.scratch.stage.cover[row], 0, color));
+            paint_staged(simd, band, self.command, strip.x, rows);
+        }
     }
 }
 
@@ -145,18 +161,19 @@ fn paint_staged<S: Lanes>(simd: S, band: &mut Band, command: &Command, x: usize,
 /// Blends the staged colours through the staged coverage.
 #[inline(never)]
 pub(super) fn blend_staged<S: Lanes>(simd: S, band: &mut Band, blend: Blend, x: usize, rows: u32) {
-    let (pixels, stride, stage) = (&mut *band.pixels, band.stride, &band.scratch.stage);
     simd.vectorize(
         #[inline(always)]
         move || {
-            for_rows!(row in rows => {
-                let at = row * stride + x;
-                let below = simd.load(pixels, at);
-                let source = simd.load(&stage.source[row], 0);
-                let cover = simd.twice(simd.load(&stage.cover[row], 0));
-                let result = combine(simd, blend, below, source, cover);
-                simd.store(pixels, at, result);
-            });
+            let stage = &band.scratch.stage;
+            Column::new(band.pixels, band.stride, x).update(
+                simd,
+                rows,
+                #[inline(always)]
+                |row, below| {
+                    let cover = simd.alpha(simd.load(&stage.cover[row], 0));
+                    combine(simd, blend, below, simd.load(&stage.source[row], 0), cover)
+                },
+            );
         },
     );
 }

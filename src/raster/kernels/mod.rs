@@ -5,11 +5,13 @@
 
 mod blit;
 mod brush;
+mod cull;
 mod line;
 mod polygon;
 mod rect;
 mod round;
 mod sample;
+mod strip;
 
 use fearless_simd::prelude::*;
 
@@ -17,47 +19,44 @@ pub(crate) use brush::blend_run;
 
 use super::lanes::{Lanes, Level, dispatch};
 use super::list::List;
-use super::{Area, BAND, Op, SLACK};
+use super::{Area, BAND, Op};
 
 /// Memory that the kernels reuse.
 #[derive(Default)]
 pub(super) struct Scratch {
     stage: brush::Stage,
     cells: polygon::Cells,
+    taps: sample::Taps,
+    hidden: Vec<u32>,
+    jobs: Vec<Job>,
+}
+
+/// A command that touches the band, and the rows where it can be seen.
+#[derive(Clone, Copy, Default)]
+struct Job {
+    command: u32,
+    rows: u32,
 }
 
 pub(super) struct Band<'a> {
-    /// The band's rows, and at least [`SLACK`] pixels more, which keep their values.
-    pixels: &'a mut [u32],
-    stride: usize,
+    /// The band's rows, and at least `SLACK` pixels more, which keep their values.
+    pub pixels: &'a mut [u32],
+    pub stride: u16,
     /// The canvas row that the band starts at.
-    top: usize,
-    list: &'a List,
-    scratch: &'a mut Scratch,
+    pub top: usize,
+    pub list: &'a List,
+    pub scratch: &'a mut Scratch,
+    /// So much is painted over that it pays to find out what.
+    pub cull: bool,
 }
 
-impl<'a> Band<'a> {
-    pub fn new(
-        pixels: &'a mut [u32],
-        stride: usize,
-        index: usize,
-        list: &'a List,
-        scratch: &'a mut Scratch,
-    ) -> Self {
-        Self {
-            pixels,
-            stride,
-            top: index * BAND,
-            list,
-            scratch,
-        }
-    }
-
+impl Band<'_> {
     /// The rows of the band that `area` touches.
     #[inline(always)]
     fn rows_of(&self, area: Area) -> u32 {
-        let top = self.top as i32;
-        row_range(area.top as i32 - top, area.bottom as i32 - top)
+        let start = (area.top as usize).saturating_sub(self.top);
+        let spare = (self.top + BAND).saturating_sub(area.bottom as usize);
+        u32::MAX << start & u32::MAX >> spare
     }
 }
 
@@ -67,101 +66,79 @@ pub(super) fn draw(level: Level, mut band: Band) {
 
 #[inline(always)]
 fn draw_with<S: Lanes>(simd: S, band: &mut Band) {
-    let list = band.list;
-    for &index in &list.bins[band.top / BAND] {
-        let command = &list.commands[index as usize];
-        let rows = band.rows_of(command.area);
-        macro_rules! run {
-            ($kernel:path $(, $argument:expr)*) => {
-                simd.vectorize(#[inline(always)] || $kernel(simd, band, command, rows $(, $argument)*))
-            };
-        }
-        match &command.op {
-            Op::Rect => run!(rect::fill),
-            Op::Fade(amount) => run!(rect::fade, *amount),
-            Op::Round(round) => run!(round::draw, round),
-            Op::Line(line) => run!(line::draw, line),
-            &Op::Polygon { start, end, crisp } => {
-                run!(
-                    polygon::draw,
-                    &list.edges[start as usize..end as usize],
-                    crisp
-                )
+    let (list, mut jobs) = (band.list, std::mem::take(&mut band.scratch.jobs));
+    let mut found = find_jobs(simd, band, &mut jobs);
+    if band.cull {
+        found = cull::keep_visible(simd, band, found);
+    }
+    for &Job { command, rows } in &*found {
+        let command = &list.commands[command as usize];
+        match command.op {
+            Op::Rect => rect::fill(simd, band, command, rows),
+            Op::Blit(blit) => blit::draw(simd, band, command, rows, blit),
+            Op::Fade(amount) => rect::fade(simd, band, command, rows, amount),
+            Op::Round(index) => {
+                round::draw(simd, band, command, rows, &list.rounds[index as usize])
             }
-            Op::Blit(blit) => run!(blit::draw, blit),
-            Op::Sample(index) => run!(sample::draw, &list.samples[*index as usize]),
+            Op::Line(index) => line::draw(simd, band, command, rows, &list.lines[index as usize]),
+            Op::Sample(index) => {
+                sample::draw(simd, band, command, rows, &list.samples[index as usize])
+            }
+            Op::Polygon { start, end, crisp } => {
+                polygon::draw(
+                    simd,
+                    band,
+                    command,
+                    rows,
+                    &list.edges[start as usize..end as usize],
+                    crisp,
+                );
+            }
         }
     }
+    band.scratch.jobs = jobs;
 }
 
-/// A bit for each row in `start..end`.
+/// Searching every command's span in each band is quicker than sorting them as they are
+/// recorded, and it is work that threads can share.
 #[inline(always)]
-fn row_range(start: i32, end: i32) -> u32 {
-    let below = |row: i32| !(u64::MAX << row.max(0).min(BAND as i32)) as u32;
-    below(end) & !below(start)
-}
-
-/// A bit for each row whose number is above `low` and at most `high`.
-#[inline(always)]
-fn rows_between(low: f32, high: f32) -> u32 {
-    row_range((low + 1.0) as i32, (high + 1.0) as i32)
-}
-
-/// Each row's number, since loading one is quicker than converting it.
-static ROW: [f32; BAND] = {
-    let (mut rows, mut row) = ([0.0; BAND], 0);
-    while row < BAND {
-        rows[row] = row as f32;
-        row += 1;
+fn find_jobs<'a, S: Lanes>(simd: S, band: &Band, jobs: &'a mut Vec<Job>) -> &'a mut [Job] {
+    let (spans, commands) = (&band.list.spans[..], &band.list.commands[..]);
+    if jobs.len() < spans.len() {
+        jobs.resize(spans.len(), Job::default());
     }
-    rows
-};
-
-/// Runs `$body` for each set bit of `$rows`. An iterator would be slow in an unoptimised build.
-macro_rules! for_rows {
-    ($row:ident in $rows:expr => $body:expr) => {{
-        let mut left: u32 = $rows;
-        while left != 0 {
-            let $row = left.trailing_zeros() as usize;
-            left &= left - 1;
-            $body;
+    let (last_row, first_end) = ((band.top + BAND - 1) as u16, !(band.top as u16 + 1));
+    let limits: S::u16s = simd
+        .int(last_row as u32 | (first_end as u32) << 16)
+        .bitcast();
+    let (jobs, mut count) = (&mut jobs[..], 0);
+    for (chunk, spans) in spans.chunks(64).enumerate() {
+        let mut hits = 0_u64;
+        if let Ok(spans) = <&[u32; 64]>::try_from(spans) {
+            let mut at = 0;
+            while at < 64 {
+                let excess = simd
+                    .load(spans, at)
+                    .bitcast::<S::u16s>()
+                    .saturating_sub(limits);
+                hits |= excess.bitcast::<S::u32s>().simd_eq(0).to_bitmask() << at;
+                at += S::N;
+            }
+        } else {
+            for (at, &span) in spans.iter().enumerate() {
+                hits |=
+                    ((span as u16 <= last_row && (span >> 16) as u16 <= first_end) as u64) << at;
+            }
         }
-    }};
-}
-use for_rows;
-
-/// The columns that one vector covers.
-#[derive(Clone, Copy)]
-struct Strip<S: Lanes> {
-    x: usize,
-    /// The lanes that are inside the command's area.
-    inside: S::mask32s,
-    /// Every lane is.
-    whole: bool,
-}
-
-impl<S: Lanes> Strip<S> {
-    #[inline(always)]
-    fn new(simd: S, x: usize, area: Area) -> Self {
-        let count = (area.right as usize - x).min(SLACK);
-        let inside = S::mask32s::from_bitmask(simd, (1 << count) - 1);
-        Self {
-            x,
-            inside,
-            whole: count >= S::N,
+        while hits != 0 {
+            let command = chunk * 64 + hits.trailing_zeros() as usize;
+            jobs[count] = Job {
+                command: command as u32,
+                rows: band.rows_of(commands[command].area),
+            };
+            count += 1;
+            hits &= hits - 1;
         }
     }
+    &mut jobs[..count]
 }
-
-/// Runs `$body` for each strip of `$area`.
-macro_rules! for_strips {
-    ($strip:ident in $simd:ident, $area:expr => $body:expr) => {{
-        let mut x = $area.left as usize;
-        while x < $area.right as usize {
-            let $strip = Strip::new($simd, x, $area);
-            x += S::N;
-            $body;
-        }
-    }};
-}
-use for_strips;

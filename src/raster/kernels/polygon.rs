@@ -3,7 +3,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Band, Strip, brush, for_rows, for_strips};
+use super::Band;
+use super::brush::Brush;
+use super::strip::{Strip, for_rows, for_strips};
 use crate::raster::lanes::Lanes;
 use crate::raster::{BAND, Command, Edge};
 
@@ -58,6 +60,7 @@ impl Grid<'_> {
         self.add(x as usize + 1, row, next);
     }
 
+    #[inline(always)]
     fn add_edges(&mut self, edges: &[Edge], top: i32, rows: u32, crisp: bool) {
         let first = top + rows.trailing_zeros() as i32 * ONE;
         let last = top + (rows.ilog2() as i32 + 1) * ONE;
@@ -97,7 +100,7 @@ impl Grid<'_> {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn draw<S: Lanes>(
     simd: S,
     band: &mut Band,
@@ -106,7 +109,22 @@ pub(super) fn draw<S: Lanes>(
     edges: &[Edge],
     crisp: bool,
 ) {
-    let area = command.area;
+    simd.vectorize(
+        #[inline(always)]
+        move || draw_with(simd, band, command, rows, edges, crisp),
+    );
+}
+
+#[inline(always)]
+fn draw_with<S: Lanes>(
+    simd: S,
+    band: &mut Band,
+    command: &Command,
+    rows: u32,
+    edges: &[Edge],
+    crisp: bool,
+) {
+    let (area, brush) = (command.area, Brush::new(command));
     let mut cells = std::mem::take(&mut band.scratch.cells);
     let strips = area.width().div_ceil(S::N);
     if cells.touched.len() < strips || cells.areas.len() < strips * S::N * BAND {
@@ -133,11 +151,11 @@ pub(super) fn draw<S: Lanes>(
         for_rows!(row in touched & !rows => simd.store(areas, row * S::N, simd.int(0)));
         let solid = full & !touched;
         if solid != 0 {
-            brush::fill(simd, band, command, strip, solid);
+            brush.fill(simd, band, strip, solid);
         }
         let edge = (touched | some) & !solid & rows;
         (some, full) = (some & !edge, full & !edge);
-        brush::cover(simd, band, command, strip, edge, #[inline(always)] |row| {
+        brush.cover(simd, band, strip, edge, #[inline(always)] |row| {
             let running = simd.running_sum(simd.load(areas, row * S::N)) + sums[row];
             simd.store(areas, row * S::N, simd.int(0));
             sums[row] = running[S::N - 1];

@@ -2,7 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Band, Strip, brush, for_strips, rows_between};
+use super::Band;
+use super::brush::Brush;
+use super::strip::{Strip, for_strips, rows_between};
 use crate::math::Vec2;
 use crate::raster::lanes::Lanes;
 use crate::raster::{BAND, Command, Round};
@@ -57,6 +59,28 @@ impl Outline {
     }
 }
 
+/// Covers the float error of the largest shape that comes here.
+const MARGIN: f32 = 0.01;
+
+/// For each column of the strip at `x`, rows that a filled shape wholly covers.
+#[inline(always)]
+pub(super) fn solid_rows<S: Lanes>(simd: S, round: &Round, top: usize, x: usize) -> S::u32s {
+    let Outline { straight, reach } = Outline::new(round, round.half, round.radius);
+    let depth = (reach - 1.0 - MARGIN).max(0.0);
+    let offsets = simd.count_from(x as i32 as f32 + 0.5) - round.center.x;
+    let room = simd.float(depth * depth) - Outline::beyond::<S>(offsets, straight.x);
+    let half = room
+        .simd_gt(0.0)
+        .select(room.sqrt() + straight.y, simd.float(0.0));
+    let middle = simd.float(round.center.y - top as i32 as f32 + 0.5);
+    let (start, end) = (
+        simd.truncate((middle - half).max(0.0)),
+        simd.truncate((middle + half).max(0.0)),
+    );
+    let rows = (simd.int(u32::MAX) << start) & (simd.int(u32::MAX) >> (simd.int(32) - end.min(32)));
+    start.simd_lt(end.min(32)).select(rows, simd.int(0))
+}
+
 #[inline(always)]
 pub(super) fn draw<S: Lanes>(
     simd: S,
@@ -65,18 +89,47 @@ pub(super) fn draw<S: Lanes>(
     rows: u32,
     round: &Round,
 ) {
-    /// Covers the float error of the largest shape that comes here.
-    const MARGIN: f32 = 0.01;
+    if round.crisp || round.is_hollow() {
+        draw_apart::<S, true>(simd, band, command, rows, round);
+    } else {
+        draw_apart::<S, false>(simd, band, command, rows, round);
+    }
+}
+
+#[inline(never)]
+fn draw_apart<S: Lanes, const ANY: bool>(
+    simd: S,
+    band: &mut Band,
+    command: &Command,
+    rows: u32,
+    round: &Round,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        move || draw_with::<S, ANY>(simd, band, command, rows, round),
+    );
+}
+
+/// Without `ANY` the shape must be smooth and filled.
+#[inline(always)]
+fn draw_with<S: Lanes, const ANY: bool>(
+    simd: S,
+    band: &mut Band,
+    command: &Command,
+    rows: u32,
+    round: &Round,
+) {
+    let brush = Brush::new(command);
     let outer = Outline::new(round, round.half, round.radius);
     let half = round.half - round.width;
-    let hollow = half.min_element() > 0.0;
+    let hollow = ANY && round.is_hollow();
     let radius = (round.radius - round.width)
         .max(0.5)
         .min(half.min_element());
     let inner = Outline::new(round, half, radius);
-    let sharpness = if round.crisp { 1e30 } else { 1.0 };
+    let sharpness = if ANY && round.crisp { 1e30 } else { 1.0 };
 
-    let middle = round.center.y - (band.top as f32 + 0.5);
+    let middle = round.center.y - (band.top as i32 as f32 + 0.5);
     let (mut outer_rows, mut inner_rows) = ([0.0; BAND], [0.0; BAND]);
     outer.rows_beyond(simd, middle, &mut outer_rows);
     if hollow {
@@ -85,7 +138,7 @@ pub(super) fn draw<S: Lanes>(
     for_strips!(strip in simd, command.area => {
         let mut edge = rows;
         if command.area.width() >= SMALL {
-            let left = strip.x as f32 + 0.5 - round.center.x;
+            let left = strip.x as i32 as f32 + 0.5 - round.center.x;
             let right = left + (S::N - 1) as f32;
             let (near, far) = (left.max(-right).max(0.0), right.max(-left));
             edge &= outer.rows(middle, near, -MARGIN);
@@ -95,14 +148,14 @@ pub(super) fn draw<S: Lanes>(
                 edge &= !inner.rows(middle, far, 1.0 + MARGIN);
             }
             if solid != 0 {
-                brush::fill(simd, band, command, strip, solid);
+                brush.fill(simd, band, strip, solid);
                 edge &= !solid;
             }
         }
-        let offsets = simd.count_from(strip.x as f32 + 0.5) - round.center.x;
+        let offsets = simd.count_from(strip.x as i32 as f32 + 0.5) - round.center.x;
         let outer_columns = Outline::beyond::<S>(offsets, outer.straight.x);
         let inner_columns = Outline::beyond::<S>(offsets, inner.straight.x);
-        brush::cover(simd, band, command, strip, edge, #[inline(always)] |row| {
+        brush.cover(simd, band, strip, edge, #[inline(always)] |row| {
             let depth = simd.float(outer.reach) - (outer_columns + outer_rows[row]).sqrt();
             let mut coverage = simd.unit(depth * sharpness);
             if hollow {

@@ -2,10 +2,22 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Band, ROW, Strip, blit, brush, for_strips, rows_between};
+use super::blit::Layer;
+use super::strip::{ROW, Strip, for_rows, for_strips, rows_between};
+use super::{Band, brush};
 use crate::math::{Vec2, vec2};
 use crate::raster::lanes::Lanes;
-use crate::raster::{Command, Sample};
+use crate::raster::{BAND, Blend, Command, SLACK, Sample, pixel};
+
+/// One strip's lookups. Going through memory is the quickest way out of a vector's lanes.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct Taps {
+    /// The index of each pixel, or for a smooth image of the top left of four.
+    index: [[u32; SLACK]; BAND],
+    /// Bytes, from the lowest: the share of the right pair and of the lower pair, and the coverage.
+    shares: [[u32; SLACK]; BAND],
+}
 
 #[inline(always)]
 pub(super) fn draw<S: Lanes>(
@@ -15,73 +27,175 @@ pub(super) fn draw<S: Lanes>(
     rows: u32,
     sample: &Sample,
 ) {
-    let Sample {
-        region,
-        per_x,
-        per_y,
-        smooth,
-        upright,
-        ..
-    } = *sample;
-    let bitmap = &*band.list.bitmaps[sample.bitmap as usize];
-    let source = &bitmap.padded[region.top as usize * bitmap.width + region.left as usize..];
-    let stride = bitmap.width as u32;
-    let size = vec2(region.width() as f32, region.height() as f32);
-    let (half, last) = (size / 2.0, size - 1.0);
-    // The image's pixels in one canvas pixel, at right angles to each pair of edges.
-    let density = (per_x * per_x + per_y * per_y).map(f32::sqrt);
-    // A hard edge reaches a little further, so that turned neighbours leave no pinholes.
-    let reach = half + density * if smooth { 0.5 } else { 0.002 };
-    let sharpness = density.recip();
-    let top = band.top as f32 - sample.anchor.y;
-    let half_strip = (S::N - 1) as f32 / 2.0;
-    let spread = reach + density * 0.02 + per_x.abs() * half_strip;
-    let opacity = (!smooth || upright && sample.opacity.is_opaque()).then_some(sample.opacity);
+    if sample.smooth {
+        draw_turned::<S, true>(simd, band, command, rows, sample);
+    } else if sample.upright && sample.per_x.y == 0.0 && sample.per_x.x.abs() < 0.93 {
+        draw_enlarged(simd, band, command, rows, sample);
+    } else {
+        draw_turned::<S, false>(simd, band, command, rows, sample);
+    }
+}
 
-    for_strips!(strip in simd, command.area => {
-        let left = strip.x as f32 - sample.anchor.x;
-        let mut rows = rows;
-        if !upright {
-            let middle = sample.origin - half + per_x * (left + half_strip) + per_y * top;
-            rows &= rows_within(middle, per_y, spread);
+/// The bitmap from the region's top left on, its width, and the region's size.
+#[inline(always)]
+fn source<'a>(band: &Band<'a>, sample: &Sample) -> (&'a [u32], u32, Vec2) {
+    let (bitmap, region) = (&*band.list.bitmaps[sample.bitmap as usize], sample.region);
+    let size = vec2(region.width() as i32 as f32, region.height() as i32 as f32);
+    (
+        &bitmap.padded[region.top as usize * bitmap.width + region.left as usize..],
+        bitmap.width as u32,
+        size,
+    )
+}
+
+/// All that a strip shows of a row fits one vector, so it is one load and one shuffle.
+#[inline(never)]
+fn draw_enlarged<S: Lanes>(
+    simd: S,
+    band: &mut Band,
+    command: &Command,
+    rows: u32,
+    sample: &Sample,
+) {
+    simd.vectorize(#[inline(always)] move || {
+        let ((pixels, stride, size), layer) = (source(band, sample), Layer::new(command));
+        let (mut starts, mut row) = ([0; BAND], 0);
+        while row < BAND {
+            let down = simd.count_from((band.top + row) as i32 as f32 - sample.anchor.y);
+            let y = (down * sample.per_y.y + sample.origin.y).max(0.0).min(size.y - 1.0);
+            simd.store(&mut starts, row, simd.truncate(y) * stride);
+            row += S::N;
         }
-        let columns = simd.count_from(left);
-        let (u, v) = (columns * per_x.x + sample.origin.x, columns * per_x.y + sample.origin.y);
-        blit::lay(simd, band, command, opacity, strip.x, rows, #[inline(always)] |row| {
-            let down = simd.float(ROW[row]) + top;
-            let (u, v) = (u + down * per_y.x, v + down * per_y.y);
-            let depth_u = simd.float(reach.x) - (u - half.x).abs();
-            let depth_v = simd.float(reach.y) - (v - half.y).abs();
-            let mut inside = strip.inside;
-            if !upright {
-                inside &= depth_u.min(depth_v).simd_gt(0.0);
-            }
-            let shift = if smooth { 0.5 } else { 0.0 };
-            let (u, v) = ((u - shift).max(0.0).min(last.x), (v - shift).max(0.0).min(last.y));
-            let (x, y) = (simd.truncate(u), simd.truncate(v));
-            let at = y * stride + x;
-            let mut pixels = simd.gather(source, at);
-            if smooth {
-                let right = simd.twice(simd.truncate((u - u.trunc()) * 255.0 + brush::ROUND));
-                let lower = simd.twice(simd.truncate((v - v.trunc()) * 255.0 + brush::ROUND));
-                // Past the region's last row or column the share is zero.
-                let below = (y + 1).min(last.y as u32) * stride + x;
-                let upper_row = simd.mix(pixels, simd.gather(source, at + 1), right);
-                let lower_row = simd.mix(simd.gather(source, below), simd.gather(source, below + 1), right);
-                pixels = simd.mix(upper_row, lower_row, lower);
-                if !upright {
-                    let coverage = simd.unit(depth_u * sharpness.x) * simd.unit(depth_v * sharpness.y);
-                    pixels = simd.scale(pixels, simd.twice(simd.truncate(coverage * 255.0 + brush::ROUND)));
-                }
-            }
-            (pixels, inside)
+        for_strips!(strip in simd, command.area => {
+            let across = simd.count_from(strip.x as i32 as f32 - sample.anchor.x);
+            let x = simd.truncate((across * sample.per_x.x + sample.origin.x).max(0.0).min(size.x - 1.0));
+            let first = x[0].min(x[S::N - 1]);
+            let (pixels, picks) = (&pixels[first as usize..], x - first);
+            layer.lay(simd, band, strip, rows, #[inline(always)] |row| simd.pick(&pixels[starts[row] as usize..], picks));
         });
     });
 }
 
-/// The rows at which `start + row * step` is within `spread` of zero on both axes.
+#[inline(never)]
+fn draw_turned<S: Lanes, const SMOOTH: bool>(
+    simd: S,
+    band: &mut Band,
+    command: &Command,
+    rows: u32,
+    sample: &Sample,
+) {
+    simd.vectorize(#[inline(always)] move || {
+        let Sample { per_x, per_y, upright, .. } = *sample;
+        let (pixels, stride, size) = source(band, sample);
+        let (half, last) = (size / 2.0, size - 1.0);
+        // The image's pixels in one canvas pixel, at right angles to each pair of edges.
+        let density = (per_x * per_x + per_y * per_y).map(f32::sqrt);
+        // A hard edge reaches a little further, so that turned neighbours leave no pinholes.
+        let reach = if upright { Vec2::splat(1e20) } else { half + density * if SMOOTH { 0.5 } else { 0.002 } };
+        let sharpness = density.recip();
+        let top = band.top as i32 as f32 - sample.anchor.y;
+        let half_strip = (S::N - 1) as f32 / 2.0;
+        let spread = reach + density * 0.02 + per_x.abs() * half_strip;
+        let origin = sample.origin + per_y * top;
+        let rows_per_pixel = per_y.recip();
+
+        for_strips!(strip in simd, command.area => {
+            let left = strip.x as i32 as f32 - sample.anchor.x;
+            let middle = origin - half + per_x * (left + half_strip);
+            let (a, b) = ((-spread - middle) * rows_per_pixel, (spread - middle) * rows_per_pixel);
+            let rows = rows & rows_between(a.min(b).max_element(), a.max(b).min_element());
+
+            let (across, taps) = (simd.count_from(left), &mut band.scratch.taps);
+            let (u, v) = (across * per_x.x + origin.x, across * per_x.y + origin.y);
+            for_rows!(row in rows => {
+                let down = simd.float(ROW[row]);
+                let (u, v) = (u + down * per_y.x, v + down * per_y.y);
+                let (depth_u, depth_v) = (simd.float(reach.x) - (u - half.x).abs(), simd.float(reach.y) - (v - half.y).abs());
+                let (index, shares) = if SMOOTH {
+                    let u = simd.truncate((u - 0.5).max(0.0).min(last.x) * 256.0 + 0.5);
+                    let v = simd.truncate((v - 0.5).max(0.0).min(last.y) * 256.0 + 0.5);
+                    let cover = simd.unit(depth_u * sharpness.x) * simd.unit(depth_v * sharpness.y);
+                    let cover = simd.truncate(cover * 255.0 + brush::ROUND);
+                    ((v >> 8) * stride + (u >> 8), (u & 255) | ((v & 255) << 8) | (cover << 24))
+                } else {
+                    let (x, y) = (simd.truncate(u.max(0.0).min(last.x)), simd.truncate(v.max(0.0).min(last.y)));
+                    (y * stride + x, depth_u.min(depth_v).simd_gt(0.0).select(simd.int(u32::MAX), simd.int(0)))
+                };
+                simd.store(&mut taps.index[row], 0, index);
+                simd.store(&mut taps.shares[row], 0, strip.inside.select(shares, simd.int(0)));
+            });
+            lay::<S, SMOOTH>(simd, band, command, strip.x, rows, pixels, stride as usize);
+        });
+    });
+}
+
+/// Looks up a strip's taps and blends them onto the band.
 #[inline(always)]
-fn rows_within(start: Vec2, step: Vec2, spread: Vec2) -> u32 {
-    let (a, b) = ((-spread - start) / step, (spread - start) / step);
-    rows_between(a.min(b).max_element(), a.max(b).min_element())
+fn lay<S: Lanes, const SMOOTH: bool>(
+    simd: S,
+    band: &mut Band,
+    command: &Command,
+    x: usize,
+    rows: u32,
+    pixels: &[u32],
+    stride: usize,
+) {
+    let (plain, tint) = (
+        matches!(command.blend, Blend::Alpha),
+        pixel::premultiply_bits(command.color),
+    );
+    let (taps, stage) = (&band.scratch.taps, &mut band.scratch.stage);
+    let mut column = super::strip::Column::new(band.pixels, band.stride, x);
+    // Below the bitmap's last row, where the share is zero, any pixels will do.
+    let lower = pixels
+        .get(stride..)
+        .filter(|lower| lower.len() > 1)
+        .unwrap_or(pixels);
+    for_rows!(row in rows => {
+        let (index, cover) = (&taps.index[row], simd.load(&taps.shares[row], 0));
+        let mut above = if SMOOTH {
+            let (right, down) = (simd.twice(cover & 255), simd.twice((cover >> 8) & 255));
+            let (upper, lower) = (between(simd, pixels, index, right), between(simd, lower, index, right));
+            let (even, odd) = (lerp::<S>(upper.0, lower.0, down), lerp::<S>(upper.1, lower.1, down));
+            ((even >> 8) | (odd & 0xff00)).bitcast()
+        } else {
+            simd.gather(pixels, index) & cover
+        };
+        if tint != u32::MAX {
+            above = simd.multiply(above, simd.int(tint));
+        }
+        if plain {
+            let below = column.row(row, S::N);
+            let above = if SMOOTH { simd.scale(above, simd.alpha(cover)) } else { above };
+            simd.store(below, 0, simd.over(simd.load(below, 0), above));
+        } else {
+            simd.store(&mut stage.source[row], 0, above);
+            simd.store(&mut stage.cover[row], 0, cover);
+        }
+    });
+    if !plain {
+        brush::blend_staged(simd, band, command.blend, x, rows);
+    }
+}
+
+/// The split channels `share` 256ths of the way from each indexed pixel to the next.
+#[inline(always)]
+fn between<S: Lanes>(
+    simd: S,
+    pixels: &[u32],
+    index: &[u32; SLACK],
+    share: S::u16s,
+) -> (S::u16s, S::u16s) {
+    let (left, right) = simd.gather_pairs(pixels, index);
+    let (left, right) = (simd.split(left), simd.split(right));
+    (
+        lerp::<S>(left.0, right.0, share) >> 8,
+        lerp::<S>(left.1, right.1, share) >> 8,
+    )
+}
+
+/// 256 times the value `share` 256ths of the way between two bytes, plus a half for rounding.
+#[inline(always)]
+fn lerp<S: Lanes>(from: S::u16s, to: S::u16s, share: S::u16s) -> S::u16s {
+    ((from << 8) | 128) + (to - from) * share
 }

@@ -27,11 +27,31 @@ type Entry = (&'static str, fn(Setup) -> Scene, Target);
 
 const SCENES: &[Entry] = &[
     ("opaque rects", |s| s.rects(255), Some(("pixman", 3.0, 3.0))),
-    ("translucent rects", |s| s.rects(128), Some(("pixman", 3.4, 6.0))),
-    ("cut-out sprites", |s| s.sprites(false, false), Some(("pixman", 4.0, 4.0))),
-    ("soft sprites", |s| s.sprites(true, false), Some(("pixman", 4.5, 6.2))),
-    ("rotated sprites", |s| s.rotated(false), Some(("vello_cpu", 4.0, 6.0))),
-    ("bilinear sprites", |s| s.rotated(true), Some(("vello_cpu", 4.0, 6.0))),
+    (
+        "translucent rects",
+        |s| s.rects(128),
+        Some(("pixman", 3.4, 6.0)),
+    ),
+    (
+        "cut-out sprites",
+        |s| s.sprites(false, false),
+        Some(("pixman", 4.0, 4.0)),
+    ),
+    (
+        "soft sprites",
+        |s| s.sprites(true, false),
+        Some(("pixman", 4.5, 6.2)),
+    ),
+    (
+        "rotated sprites",
+        |s| s.rotated(false),
+        Some(("vello_cpu", 4.0, 6.0)),
+    ),
+    (
+        "bilinear sprites",
+        |s| s.rotated(true),
+        Some(("vello_cpu", 4.0, 6.0)),
+    ),
     ("tiles as sprites", Setup::tiles, Some(("pixman", 3.4, 3.4))),
     ("circles", Setup::circles, Some(("vello_cpu", 8.0, 12.0))),
     ("lines", Setup::lines, Some(("vello_cpu", 5.0, 8.0))),
@@ -44,15 +64,53 @@ const SCENES: &[Entry] = &[
     ("shade", Setup::shade, None),
 ];
 
-const USUAL: Setup = Setup { size: ivec2(1280, 720), share: 1.0, sprite: 32 };
+const USUAL: Setup = Setup {
+    size: ivec2(1280, 720),
+    share: 1.0,
+    sprite: 32,
+};
 
 const VARIATIONS: [(&str, Setup); 6] = [
-    ("a tenth", Setup { share: 0.1, ..USUAL }),
-    ("320x180", Setup { size: ivec2(320, 180), share: 0.03, ..USUAL }),
-    ("2557x1439", Setup { size: ivec2(2557, 1439), share: 0.3, ..USUAL }),
+    (
+        "a tenth",
+        Setup {
+            share: 0.1,
+            ..USUAL
+        },
+    ),
+    (
+        "320x180",
+        Setup {
+            size: ivec2(320, 180),
+            share: 0.03,
+            ..USUAL
+        },
+    ),
+    (
+        "2557x1439",
+        Setup {
+            size: ivec2(2557, 1439),
+            share: 0.3,
+            ..USUAL
+        },
+    ),
     ("8 px", Setup { sprite: 8, ..USUAL }),
-    ("100 px", Setup { sprite: 100, share: 0.04, ..USUAL }),
-    ("512 px", Setup { sprite: 512, share: 0.002, ..USUAL }),
+    (
+        "100 px",
+        Setup {
+            sprite: 100,
+            share: 0.04,
+            ..USUAL
+        },
+    ),
+    (
+        "512 px",
+        Setup {
+            sprite: 512,
+            share: 0.002,
+            ..USUAL
+        },
+    ),
 ];
 
 /// Milliseconds a frame.
@@ -64,7 +122,10 @@ struct Times {
 
 impl Times {
     fn best_peer(&self) -> (&'static str, f64) {
-        let times = PEERS.into_iter().zip(self.peers).filter_map(|(name, time)| Some((name, time?)));
+        let times = PEERS
+            .into_iter()
+            .zip(self.peers)
+            .filter_map(|(name, time)| Some((name, time?)));
         times.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
     }
 }
@@ -98,25 +159,42 @@ fn measure(name: &str, scene: &Scene, level: usize, budget: Duration) -> Times {
             }
         }
     }
-    let [Some(ours), Some(threaded), peers @ ..] = renderers.map(|r| r.map(|mut r| r.pixels())) else {
+    let [Some(ours), Some(threaded), peers @ ..] = renderers.map(|r| r.map(|mut r| r.pixels()))
+    else {
         unreachable!()
     };
     assert!(ours == threaded, "{name}: threads changed the picture");
     for (peer, pixels) in PEERS.iter().zip(peers) {
         let difference = pixels.map_or(0.0, |pixels| mean_difference(&ours, &pixels));
-        if std::env::var_os("DIFF").is_some() { eprint!("{peer} {difference:.2} "); }
+        if std::env::var_os("DIFF").is_some() {
+            eprint!("{peer} {difference:.2} ");
+        }
         // SDL2 turns sprites on whole pixels. For the rest, anti-aliasing and rounding differ a little.
         let allowed = if *peer == "SDL2" { 12.0 } else { 3.0 };
-        assert!(difference < allowed, "{name}: {peer}'s picture differs by {difference:.1} levels of 255");
+        assert!(
+            difference < allowed,
+            "{name}: {peer}'s picture differs by {difference:.1} levels of 255"
+        );
     }
     let [one_thread, default, peers @ ..] = best;
-    Times { one_thread, default, peers: peers.map(|time| time.is_finite().then_some(time)) }
+    Times {
+        one_thread,
+        default,
+        peers: peers.map(|time| time.is_finite().then_some(time)),
+    }
 }
 
 fn mean_difference(a: &[u32], b: &[u32]) -> f64 {
     assert_eq!(a.len(), b.len());
-    let channels = |(a, b): (&u32, &u32)| [0, 8, 16].map(|shift| ((a >> shift) as u8).abs_diff((b >> shift) as u8));
-    a.iter().zip(b).flat_map(channels).map(u64::from).sum::<u64>() as f64 / (a.len() * 3) as f64
+    let channels = |(a, b): (&u32, &u32)| {
+        [0, 8, 16].map(|shift| ((a >> shift) as u8).abs_diff((b >> shift) as u8))
+    };
+    a.iter()
+        .zip(b)
+        .flat_map(channels)
+        .map(u64::from)
+        .sum::<u64>() as f64
+        / (a.len() * 3) as f64
 }
 
 fn ratio(ratio: f64, target: Option<f64>) -> String {
@@ -132,16 +210,33 @@ fn header(cells: &[&str]) {
 }
 
 fn main() {
-    let (flags, words): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with("--"));
-    let level = flags.iter().find_map(|flag| flag.strip_prefix("--level=")).map_or(0, |n| n.parse().expect("a level"));
-    let chosen = || SCENES.iter().filter(|scene| words.is_empty() || words.iter().any(|word| scene.0.contains(word)));
+    let (flags, words): (Vec<_>, Vec<_>) = std::env::args()
+        .skip(1)
+        .partition(|word| word.starts_with("--"));
+    let level = flags
+        .iter()
+        .find_map(|flag| flag.strip_prefix("--level="))
+        .map_or(0, |n| n.parse().expect("a level"));
+    let chosen = || {
+        SCENES
+            .iter()
+            .filter(|scene| words.is_empty() || words.iter().any(|word| scene.0.contains(word)))
+    };
 
     if flags.iter().any(|flag| flag == "--alone") {
         let env = |name: &str, or: f32| std::env::var(name).map_or(or, |v| v.parse().unwrap());
-        let setup = Setup { size: ivec2(env("W", 1280.0) as i32, env("H", 720.0) as i32), share: env("N", 1.0), sprite: env("S", 32.0) as i32 };
+        let setup = Setup {
+            size: ivec2(env("W", 1280.0) as i32, env("H", 720.0) as i32),
+            share: env("N", 1.0),
+            sprite: env("S", 32.0) as i32,
+        };
         for &(name, scene, _) in chosen() {
             let scene = scene(setup);
-            let mut ours = ours::Onframe::new(&scene, Some(env("T", 1.0) as usize).filter(|&t| t > 0), level);
+            let mut ours = ours::Onframe::new(
+                &scene,
+                Some(env("T", 1.0) as usize).filter(|&t| t > 0),
+                level,
+            );
             let (start, mut best, mut rec) = (Instant::now(), Duration::MAX, Duration::MAX);
             while start.elapsed().as_secs_f32() < env("D", 0.3) {
                 let start = Instant::now();
@@ -150,20 +245,36 @@ fn main() {
                 ours.finish();
                 best = best.min(start.elapsed());
             }
-            println!("{name:24} {:.3} (record {:.3})", best.as_secs_f64() * 1e3, rec.as_secs_f64() * 1e3);
+            println!(
+                "{name:24} {:.3} (record {:.3})",
+                best.as_secs_f64() * 1e3,
+                rec.as_secs_f64() * 1e3
+            );
         }
         return;
     }
-    let ours = ["onframe, 1 thread", "onframe, default", "against", "1 thread (target)", "default (target)"];
+    let ours = [
+        "onframe, 1 thread",
+        "onframe, default",
+        "against",
+        "1 thread (target)",
+        "default (target)",
+    ];
     header(&[&["scene"], &PEERS[..], &ours].concat());
     for &(name, scene, target) in chosen() {
         let times = measure(name, &scene(USUAL), level, Duration::from_millis(300));
         let (peer, time) = target.map_or(times.best_peer(), |(peer, ..)| {
-            (peer, times.peers[PEERS.iter().position(|&name| name == peer).unwrap()].unwrap())
+            (
+                peer,
+                times.peers[PEERS.iter().position(|&name| name == peer).unwrap()].unwrap(),
+            )
         });
         println!(
             "| {name} | {} | {:.3} | {:.3} | {peer} | {} | {} |",
-            times.peers.map(|time| time.map_or(String::new(), |time| format!("{time:.2}"))).join(" | "),
+            times
+                .peers
+                .map(|time| time.map_or(String::new(), |time| format!("{time:.2}")))
+                .join(" | "),
             times.one_thread,
             times.default,
             ratio(time / times.one_thread, target.map(|target| target.1)),
@@ -175,15 +286,26 @@ fn main() {
     }
 
     println!();
-    header(&[&["1 thread against the best peer"], &VARIATIONS.map(|variation| variation.0)[..]].concat());
+    header(
+        &[
+            &["1 thread against the best peer"],
+            &VARIATIONS.map(|variation| variation.0)[..],
+        ]
+        .concat(),
+    );
     for &(name, scene, _) in chosen().filter(|entry| entry.1(VARIATIONS[1].1).plain.is_none()) {
         let cells = VARIATIONS.map(|(_, setup)| {
-            if setup.sprite != USUAL.sprite && (!name.contains("sprites") || name.contains("tiles")) {
+            if setup.sprite != USUAL.sprite && (!name.contains("sprites") || name.contains("tiles"))
+            {
                 return String::new();
             }
             let times = measure(name, &scene(setup), level, Duration::from_millis(60));
             let ratio = times.best_peer().1 / times.one_thread;
-            if ratio < 1.0 { format!("**{ratio:.2}x, missed**") } else { format!("{ratio:.1}x") }
+            if ratio < 1.0 {
+                format!("**{ratio:.2}x, missed**")
+            } else {
+                format!("{ratio:.1}x")
+            }
         });
         println!("| {name} | {} |", cells.join(" | "));
     }

@@ -23,8 +23,16 @@ impl<'a> Onframe<'a> {
             window = vec![0; scene.size.element_product() as usize];
         }
         canvas.set_threads(threads);
-        assert!(canvas.set_simd_level(level), "this machine has no SIMD level {level}");
-        Self { scene, canvas, images, window }
+        assert!(
+            canvas.set_simd_level(level),
+            "this machine has no SIMD level {level}"
+        );
+        Self {
+            scene,
+            canvas,
+            images,
+            window,
+        }
     }
 }
 
@@ -35,9 +43,18 @@ impl Onframe<'_> {
             canvas.clear(BACKGROUND);
         }
         match &self.scene.call {
-            Call::Items => self.scene.items.iter().for_each(|item| draw(canvas, &self.images, item)),
+            Call::Items => self
+                .scene
+                .items
+                .iter()
+                .for_each(|item| draw(canvas, &self.images, item)),
             Call::Own(call) => call(canvas),
-            Call::Present => canvas.scale_into(&mut self.window, size.x as usize, [0, 0], [size.x as usize, size.y as usize]),
+            Call::Present => canvas.scale_into(
+                &mut self.window,
+                size.x as usize,
+                [0, 0],
+                [size.x as usize, size.y as usize],
+            ),
         }
     }
 
@@ -53,22 +70,51 @@ impl Renderer for Onframe<'_> {
     }
 
     fn pixels(&mut self) -> Vec<u32> {
-        if self.window.is_empty() { self.canvas.pixels().to_vec() } else { self.window.clone() }
+        if self.window.is_empty() {
+            self.canvas.pixels().to_vec()
+        } else {
+            self.window.clone()
+        }
     }
 }
 
 fn draw(canvas: &mut Canvas, images: &[Image], item: &Item) {
     match *item {
         Item::Rect { pos, size, color } => canvas.fill_rect(pos, size, color),
-        Item::Sprite { texture, pos, tint: None } => canvas.draw(&images[texture], pos),
-        Item::Sprite { texture, pos, tint: Some(tint) } => canvas.draw(Sprite::new(&images[texture]).tint(tint), pos),
-        Item::Placed { texture, center, angle, scale, smooth } => {
+        Item::Sprite {
+            texture,
+            pos,
+            tint: None,
+        } => canvas.draw(&images[texture], pos),
+        Item::Sprite {
+            texture,
+            pos,
+            tint: Some(tint),
+        } => canvas.draw(Sprite::new(&images[texture]).tint(tint), pos),
+        Item::Placed {
+            texture,
+            center,
+            angle,
+            scale,
+            smooth,
+        } => {
             let sprite = Sprite::new(&images[texture]).centered();
             canvas.draw(sprite.rotate(angle).scale(scale).smooth(smooth), center);
         }
-        Item::Circle { center, radius, color } => canvas.fill_circle(center, radius, color),
-        Item::Line { from, to, width, color } => canvas.line(from, to, width, color),
-        Item::Polygon { ref points, color, .. } => canvas.fill_polygon(points, color),
+        Item::Circle {
+            center,
+            radius,
+            color,
+        } => canvas.fill_circle(center, radius, color),
+        Item::Line {
+            from,
+            to,
+            width,
+            color,
+        } => canvas.line(from, to, width, color),
+        Item::Polygon {
+            ref points, color, ..
+        } => canvas.fill_polygon(points, color),
     }
 }
 

@@ -5,14 +5,41 @@ use onframe::prelude::*;
 pub const BACKGROUND: Color = Color::rgb(20, 24, 40);
 
 pub enum Item {
-    Rect { pos: IVec2, size: IVec2, color: Color },
-    Sprite { texture: usize, pos: IVec2, tint: Option<Color> },
+    Rect {
+        pos: IVec2,
+        size: IVec2,
+        color: Color,
+    },
+    Sprite {
+        texture: usize,
+        pos: IVec2,
+        tint: Option<Color>,
+    },
     /// Scaled and turned about its middle.
-    Placed { texture: usize, center: Vec2, angle: f32, scale: f32, smooth: bool },
-    Circle { center: Vec2, radius: f32, color: Color },
-    Line { from: Vec2, to: Vec2, width: f32, color: Color },
+    Placed {
+        texture: usize,
+        center: Vec2,
+        angle: f32,
+        scale: f32,
+        smooth: bool,
+    },
+    Circle {
+        center: Vec2,
+        radius: f32,
+        color: Color,
+    },
+    Line {
+        from: Vec2,
+        to: Vec2,
+        width: f32,
+        color: Color,
+    },
     /// Every corner can be seen from `center`, so that a fan of triangles fills it.
-    Polygon { center: Vec2, points: Vec<Vec2>, color: Color },
+    Polygon {
+        center: Vec2,
+        points: Vec<Vec2>,
+        color: Color,
+    },
 }
 
 pub struct Texture {
@@ -23,7 +50,10 @@ pub struct Texture {
 impl Texture {
     pub fn new(size: IVec2, color: impl FnMut(IVec2) -> Color) -> Self {
         let points = (0..size.x * size.y).map(|index| ivec2(index % size.x, index / size.x));
-        Self { size, colors: points.map(color).collect() }
+        Self {
+            size,
+            colors: points.map(color).collect(),
+        }
     }
 
     pub fn is_opaque(&self) -> bool {
@@ -31,11 +61,18 @@ impl Texture {
     }
 
     pub fn rgba(&self) -> Vec<u8> {
-        self.colors.iter().flat_map(|c| [c.r, c.g, c.b, c.a]).collect()
+        self.colors
+            .iter()
+            .flat_map(|c| [c.r, c.g, c.b, c.a])
+            .collect()
     }
 
     pub fn premultiplied_rgba(&self) -> Vec<u8> {
-        self.colors.iter().map(|&c| premultiply(c)).flat_map(|c| [c.r, c.g, c.b, c.a]).collect()
+        self.colors
+            .iter()
+            .map(|&c| premultiply(c))
+            .flat_map(|c| [c.r, c.g, c.b, c.a])
+            .collect()
     }
 
     pub fn image(&self) -> Image {

@@ -20,13 +20,19 @@ struct Random(u64);
 
 impl Random {
     fn between(&mut self, low: f32, high: f32) -> f32 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self
+            .0
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         low + (high - low) * (self.0 >> 40) as f32 / (1 << 24) as f32
     }
 
     /// A point from which an object may hang over any edge.
     fn point(&mut self, size: IVec2) -> Vec2 {
-        vec2(self.between(-8.0, size.x as f32 + 8.0), self.between(-8.0, size.y as f32 + 8.0))
+        vec2(
+            self.between(-8.0, size.x as f32 + 8.0),
+            self.between(-8.0, size.y as f32 + 8.0),
+        )
     }
 
     fn color(&mut self) -> Color {
@@ -37,7 +43,14 @@ impl Random {
 
 impl Setup {
     fn empty(self) -> Scene {
-        Scene { size: self.size, clear: true, textures: Vec::new(), items: Vec::new(), call: Call::Items, plain: None }
+        Scene {
+            size: self.size,
+            clear: true,
+            textures: Vec::new(),
+            items: Vec::new(),
+            call: Call::Items,
+            plain: None,
+        }
     }
 
     /// `item(random, center)` makes each object.
@@ -47,13 +60,23 @@ impl Setup {
             let center = random.point(self.size);
             item(&mut random, center)
         });
-        Scene { items: items.collect(), ..self.empty() }
+        Scene {
+            items: items.collect(),
+            ..self.empty()
+        }
     }
 
     pub fn rects(self, alpha: u8) -> Scene {
         self.scatter(10_000, |random, center| {
             let size = vec2(random.between(8.0, 65.0), random.between(8.0, 65.0)).as_ivec2();
-            Item::Rect { pos: center.as_ivec2() - size / 2, size, color: Color { a: alpha, ..random.color() } }
+            Item::Rect {
+                pos: center.as_ivec2() - size / 2,
+                size,
+                color: Color {
+                    a: alpha,
+                    ..random.color()
+                },
+            }
         })
     }
 
@@ -63,7 +86,10 @@ impl Setup {
             pos: center.as_ivec2() - self.sprite / 2,
             tint: tinted.then(|| random.color()),
         });
-        Scene { textures: blobs(self.sprite, soft), ..scene }
+        Scene {
+            textures: blobs(self.sprite, soft),
+            ..scene
+        }
     }
 
     pub fn rotated(self, smooth: bool) -> Scene {
@@ -74,7 +100,10 @@ impl Setup {
             scale: random.between(0.5, 2.0),
             smooth,
         });
-        Scene { textures: blobs(self.sprite, true), ..scene }
+        Scene {
+            textures: blobs(self.sprite, true),
+            ..scene
+        }
     }
 
     pub fn scaled(self) -> Scene {
@@ -85,7 +114,10 @@ impl Setup {
             scale: random.between(3.0, 6.0).floor() / 2.0,
             smooth: false,
         });
-        Scene { textures: blobs(self.sprite, false), ..scene }
+        Scene {
+            textures: blobs(self.sprite, false),
+            ..scene
+        }
     }
 
     /// A world four times the view's area. Peers get only the sprites that can be seen.
@@ -95,50 +127,96 @@ impl Setup {
         let (size, side) = (self.size.as_vec2(), self.sprite as f32);
         let camera = Camera::new((size / 2.0).round()).zoom(2);
         let mut random = Random(7);
-        let world: Vec<_> = (0..(20_000.0 * self.share).ceil() as usize).map(|index| (index % 8, random.point(self.size).round())).collect();
+        let world: Vec<_> = (0..(20_000.0 * self.share).ceil() as usize)
+            .map(|index| (index % 8, random.point(self.size).round()))
+            .collect();
         let items = world.iter().filter_map(|&(texture, pos)| {
             let center = (camera.to_screen(pos, size) + side / 2.0).round();
             let seen = Rect::new((-side / 2.0, -side / 2.0), size + side).contains(center);
-            seen.then_some(Item::Placed { texture, center, angle: 0.0, scale: 2.0, smooth: false })
+            seen.then_some(Item::Placed {
+                texture,
+                center,
+                angle: 0.0,
+                scale: 2.0,
+                smooth: false,
+            })
         });
         let items = items.collect();
         let call = Call::Own(Box::new(move |canvas| {
-            canvas.with_camera(camera, |c| world.iter().for_each(|&(image, pos)| c.draw(&images[image], pos)));
+            canvas.with_camera(camera, |c| {
+                world
+                    .iter()
+                    .for_each(|&(image, pos)| c.draw(&images[image], pos))
+            });
         }));
-        Scene { textures, items, call, ..self.empty() }
+        Scene {
+            textures,
+            items,
+            call,
+            ..self.empty()
+        }
     }
 
     /// Opaque ground, then two layers of cut-outs, scrolled by part of a tile.
     pub fn tiles(self) -> Scene {
         let mut random = Random(7);
-        let mut textures: Vec<_> = (0..8).map(|_| Texture::new(IVec2::splat(16), |_| random.color())).collect();
+        let mut textures: Vec<_> = (0..8)
+            .map(|_| Texture::new(IVec2::splat(16), |_| random.color()))
+            .collect();
         textures.extend(blobs(16, false));
         let (count, mut items) = (self.size / 16 + 2, Vec::new());
         for first in [0, 8, 8] {
             for cell in 0..count.x * count.y {
                 let pos = ivec2(cell % count.x, cell / count.x) * 16 - ivec2(5, 3);
-                items.push(Item::Sprite { texture: first + random.between(0.0, 8.0) as usize, pos, tint: None });
+                items.push(Item::Sprite {
+                    texture: first + random.between(0.0, 8.0) as usize,
+                    pos,
+                    tint: None,
+                });
             }
         }
-        Scene { textures, items, clear: false, ..self.empty() }
+        Scene {
+            textures,
+            items,
+            clear: false,
+            ..self.empty()
+        }
     }
 
     pub fn circles(self) -> Scene {
-        self.scatter(5_000, |random, center| Item::Circle { center, radius: random.between(4.0, 32.0), color: random.color() })
+        self.scatter(5_000, |random, center| Item::Circle {
+            center,
+            radius: random.between(4.0, 32.0),
+            color: random.color(),
+        })
     }
 
     pub fn lines(self) -> Scene {
         self.scatter(5_000, |random, center| {
             let half = Vec2::from_angle(random.between(0.0, TAU)) * random.between(2.0, 100.0);
-            Item::Line { from: center - half, to: center + half, width: 2.0, color: random.color() }
+            Item::Line {
+                from: center - half,
+                to: center + half,
+                width: 2.0,
+                color: random.color(),
+            }
         })
     }
 
     pub fn polygons(self) -> Scene {
         self.scatter(500, |random, center| {
             let (radius, start) = (random.between(20.0, 100.0), random.between(0.0, TAU));
-            let corner = |index| center + Vec2::from_angle(start + index as f32 * TAU / 12.0) * radius * random.between(0.5, 1.0);
-            Item::Polygon { center, points: (0..12).map(corner).collect(), color: random.color() }
+            let corner = |index| {
+                center
+                    + Vec2::from_angle(start + index as f32 * TAU / 12.0)
+                        * radius
+                        * random.between(0.5, 1.0)
+            };
+            Item::Polygon {
+                center,
+                points: (0..12).map(corner).collect(),
+                color: random.color(),
+            }
         })
     }
 
@@ -149,7 +227,13 @@ impl Setup {
             size,
             clear: false,
             textures: vec![Texture::new(size / 4, |_| random.color())],
-            items: vec![Item::Placed { texture: 0, center, angle: 0.0, scale: 4.0, smooth: false }],
+            items: vec![Item::Placed {
+                texture: 0,
+                center,
+                angle: 0.0,
+                scale: 4.0,
+                smooth: false,
+            }],
             call: Call::Present,
             plain: None,
         }
@@ -174,13 +258,22 @@ impl Setup {
                 }
             }
         };
-        Scene { call, plain: Some(plain), clear: false, ..self.empty() }
+        Scene {
+            call,
+            plain: Some(plain),
+            clear: false,
+            ..self.empty()
+        }
     }
 
     pub fn shade(self) -> Scene {
         fn color(pos: Vec2) -> Color {
             let away = pos.distance(vec2(400.0, 300.0));
-            Color::rgb((away * 0.3) as u8, (pos.x * 0.2) as u8, (20_000.0 / (away + 80.0)) as u8)
+            Color::rgb(
+                (away * 0.3) as u8,
+                (pos.x * 0.2) as u8,
+                (20_000.0 / (away + 80.0)) as u8,
+            )
         }
         let plain = |pixels: &mut [u32], size: IVec2| {
             for (y, row) in pixels.chunks_mut(size.x as usize).enumerate() {
@@ -189,7 +282,12 @@ impl Setup {
                 }
             }
         };
-        Scene { call: Call::Own(Box::new(|canvas| canvas.shade(color))), plain: Some(plain), clear: false, ..self.empty() }
+        Scene {
+            call: Call::Own(Box::new(|canvas| canvas.shade(color))),
+            plain: Some(plain),
+            clear: false,
+            ..self.empty()
+        }
     }
 }
 
@@ -202,7 +300,11 @@ fn blobs(side: i32, soft: bool) -> Vec<Texture> {
             let depth = 1.0 - from_middle.length() / edge;
             let alpha = if soft { depth * 1.5 } else { depth.signum() };
             let color = Color::hsv(index * 45, 0.7, 0.75 - from_middle.y / 4.0).with_alpha(alpha);
-            if color.a == 0 { Color::TRANSPARENT } else { color }
+            if color.a == 0 {
+                Color::TRANSPARENT
+            } else {
+                color
+            }
         })
     };
     (0..8).map(blob).collect()

@@ -1,0 +1,117 @@
+//! Walking a command's area: strips across, and sets of rows down.
+
+use fearless_simd::prelude::*;
+
+use crate::raster::lanes::Lanes;
+use crate::raster::{Area, BAND};
+
+/// The columns that one vector covers.
+#[derive(Clone, Copy)]
+pub(super) struct Strip<S: Lanes> {
+    pub x: usize,
+    /// The lanes that are inside the command's area.
+    pub inside: S::mask32s,
+    /// Every lane is.
+    pub whole: bool,
+}
+
+impl<S: Lanes> Strip<S> {
+    #[inline(always)]
+    pub fn new(simd: S, x: usize, area: Area) -> Self {
+        let left = area.right as usize - x;
+        let count = if left < S::N { left } else { S::N };
+        Self {
+            x,
+            inside: S::mask32s::from_bitmask(simd, (1 << count) - 1),
+            whole: left >= S::N,
+        }
+    }
+}
+
+// These are macros because iterators are slow in an unoptimised build.
+
+/// Runs `$body` for each strip of `$area`.
+macro_rules! for_strips {
+    ($strip:ident in $simd:ident, $area:expr => $body:expr) => {{
+        let (area, mut x) = ($area, $area.left as usize);
+        while x < area.right as usize {
+            let $strip = Strip::new($simd, x, area);
+            x += S::N;
+            $body;
+        }
+    }};
+}
+
+/// Runs `$body` for each set bit of `$rows`.
+macro_rules! for_rows {
+    ($row:ident in $rows:expr => $body:expr) => {{
+        let mut left: u32 = $rows;
+        while left != 0 {
+            let $row = left.trailing_zeros() as usize;
+            left &= left - 1;
+            $body;
+        }
+    }};
+}
+
+pub(super) use {for_rows, for_strips};
+
+/// A strip's pixels.
+pub(super) struct Column<'a> {
+    pixels: &'a mut [u32],
+    stride: u16,
+}
+
+impl<'a> Column<'a> {
+    #[inline(always)]
+    pub fn new(pixels: &'a mut [u32], stride: u16, x: usize) -> Self {
+        Self {
+            pixels: &mut pixels[x..],
+            stride,
+        }
+    }
+
+    /// The first `len` pixels of a row.
+    #[inline(always)]
+    pub fn row(&mut self, row: usize, len: usize) -> &mut [u32] {
+        let at = row * self.stride as usize;
+        &mut self.pixels[at..at + len]
+    }
+
+    /// Replaces the pixels of each of `rows` with `change(row, pixels)`.
+    #[inline(always)]
+    pub fn update<S: Lanes>(
+        mut self,
+        simd: S,
+        rows: u32,
+        mut change: impl FnMut(usize, S::u32s) -> S::u32s,
+    ) {
+        for_rows!(row in rows => {
+            let pixels = self.row(row, S::N);
+            change(row, S::u32s::from_slice(simd, pixels)).store_slice(pixels);
+        });
+    }
+}
+
+/// A bit for each row between `low` and `high`. One that is exactly on either may go both ways.
+#[inline(always)]
+pub(super) fn rows_between(low: f32, high: f32) -> u32 {
+    let before = |row: f32| {
+        let row = if row > -0.75 { row } else { -0.75 };
+        let row = if row < 31.25 { row } else { 31.25 };
+        // Adding 1.5 * 2^23 leaves the nearest whole number in the low bits.
+        let count = (row + 0.5 + 12_582_912.0).to_bits() & 63;
+        !(u64::MAX << count) as u32
+    };
+    before(high) & !before(low)
+}
+
+/// Each row's number, since loading one is quicker than converting it.
+pub(super) static ROW: [f32; BAND] = {
+    let (mut rows, mut row) = ([0.0; BAND], 0);
+    while row < BAND {
+        rows[row] = row as f32;
+        row += 1;
+    }
+    rows
+};
