@@ -120,7 +120,7 @@ fn run_in_window(
         let size = session.engine.picture().size();
         session.present(&mut |screen| window.show(screen, size))?;
 
-        let delay = session.take_delay();
+        let delay = session.take_delay() + window.take_delay();
         hint.frame_took((now() - start).saturating_sub(delay), usual);
         pacer.skip(delay);
         let sleep;

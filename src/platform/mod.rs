@@ -7,6 +7,10 @@ mod desktop;
 mod gamepad;
 #[cfg(not(target_arch = "wasm32"))]
 mod interrupt;
+#[cfg(not(target_arch = "wasm32"))]
+mod keys;
+#[cfg(target_os = "macos")]
+mod macos;
 mod pacer;
 #[cfg(all(feature = "save", not(target_arch = "wasm32")))]
 mod save_folder;
@@ -14,10 +18,14 @@ mod save_folder;
 mod slow_build;
 mod speaker;
 mod viewport;
+#[cfg(all(unix, not(target_vendor = "apple"), feature = "wayland"))]
+mod wayland;
 #[cfg(target_arch = "wasm32")]
 mod web;
 #[cfg(not(target_arch = "wasm32"))]
 mod window;
+#[cfg(windows)]
+mod windows;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod x11;
 

@@ -5,10 +5,10 @@
 //! second connection to the same window.
 
 mod connection;
-mod keys;
 mod text;
 
-use std::ffi::{c_long, c_uint};
+use std::env;
+use std::ffi::{OsStr, c_long, c_uint};
 use std::mem::{self, ManuallyDrop};
 
 use anyhow::{Result, ensure};
@@ -17,9 +17,9 @@ use x11_dl::xlib::{self, XEvent};
 
 use self::connection::Connection;
 use self::text::TextInput;
-use super::viewport::Viewport;
+use super::keys;
 use super::window::{self, Backend};
-use crate::input::{Event, KeyAction, Keyboard, Modifiers, MouseAction, MouseButton};
+use crate::input::{Event, Modifiers, MouseAction, MouseButton};
 use crate::math::{IVec2, ivec2, vec2};
 use crate::runtime::Settings;
 
@@ -43,12 +43,18 @@ struct X11 {
 
 pub(super) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
     let connection = Connection::open()?;
-    let mut size = settings.canvas_size().as_ivec2() * settings.scale as i32;
-    if settings.resizable {
-        size = size.min(connection.screen_size());
-    }
+    let size = window::first_size(settings, 1.0, connection.screen_size());
     let mut text = TextInput::open(&connection)?;
-    let minifb = text.with_working_input_method(|| window::create(settings, size))?;
+    let create = || window::create(&settings.title, size, settings.resizable);
+    // minifb would pick Wayland wherever it can, so it is shown a socket that is not one.
+    #[cfg(feature = "wayland")]
+    let create = || with_variable("WAYLAND_DISPLAY", "/dev/null", create);
+    // minifb crashes if this names an input method that is not running.
+    let minifb = if text.as_configured {
+        create()?
+    } else {
+        with_variable("XMODIFIERS", "@im=none", create)?
+    };
     let window = minifb.get_window_handle() as xlib::Window;
     let Ok(RawDisplayHandle::Xlib(handle)) = minifb.display_handle().map(|handle| handle.as_raw())
     else {
@@ -80,18 +86,32 @@ pub(super) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
     }))
 }
 
+/// Runs `open` with another value in a variable, if it is set. minifb has no other way to be told.
+fn with_variable<T>(name: &str, value: &str, open: impl FnOnce() -> T) -> T {
+    let Some(before) = env::var_os(name) else {
+        return open();
+    };
+    // SAFETY: the variable exists, so the C library replaces one pointer and frees nothing; a
+    // `getenv` on another thread sees either value. Rust's own readers take a lock.
+    let set = |value: &OsStr| unsafe { env::set_var(name, value) };
+    set(value.as_ref());
+    let opened = open();
+    set(&before);
+    opened
+}
+
 impl Backend for X11 {
     fn minifb(&mut self) -> &mut minifb::Window {
         &mut self.minifb
     }
 
-    fn poll(&mut self, viewport: Viewport, events: &mut Vec<Event>) -> Result<()> {
+    fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
         while let Some(mut event) = self.connection.next_event() {
             let is_echo = self.text.is_echo(&event);
             let raw = event;
             let composing = self.text.filter(&mut event);
             if !is_echo {
-                events.extend(translate(&raw, viewport));
+                events.extend(translate(&raw));
             }
             match raw.get_type() {
                 xlib::KeyPress if !composing => self.text.append_typed(event.as_mut(), events),
@@ -154,21 +174,13 @@ impl Drop for X11 {
     }
 }
 
-fn translate(event: &XEvent, viewport: Viewport) -> Option<Event> {
-    let at = |x, y| viewport.to_canvas(ivec2(x, y));
+fn translate(event: &XEvent) -> Option<Event> {
+    let at = |x, y| ivec2(x, y).as_vec2();
     Some(match event.get_type() {
         kind @ (xlib::KeyPress | xlib::KeyRelease) => {
             let xlib::XKeyEvent { keycode, state, .. } = event.into();
-            let action = if kind == xlib::KeyPress {
-                KeyAction::Pressed
-            } else {
-                KeyAction::Released
-            };
-            Event::Keyboard(Keyboard {
-                key: keys::at_position(keycode)?,
-                action,
-                modifiers: modifiers(state),
-            })
+            let key = keys::linux(keycode.checked_sub(8)?)?;
+            window::key_event(key, kind == xlib::KeyPress, modifiers(state))
         }
         kind @ (xlib::ButtonPress | xlib::ButtonRelease) => {
             let xlib::XButtonEvent { x, y, button, .. } = event.into();

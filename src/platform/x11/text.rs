@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ffi::{CStr, c_int, c_uint, c_void};
-use std::{env, ptr};
+use std::ptr;
 
 use anyhow::{Result, ensure};
 use x11_dl::xlib::{self, Time, XEvent, XIC, XIM, XKeyEvent, Xlib};
@@ -15,7 +15,7 @@ pub(super) struct TextInput {
     method: XIM,
     context: XIC,
     /// Whether the input method that `XMODIFIERS` names is running.
-    as_configured: bool,
+    pub as_configured: bool,
     /// Key events that the input method took. It hands back those that it has no use for.
     taken: VecDeque<(c_int, c_uint, Time)>,
     typed: Vec<u8>,
@@ -61,21 +61,6 @@ impl TextInput {
             taken: VecDeque::new(),
             typed: vec![0; 64],
         })
-    }
-
-    /// minifb crashes if `XMODIFIERS` names an input method that is not running, and takes the name
-    /// from nowhere else.
-    pub fn with_working_input_method<T>(&self, open_window: impl FnOnce() -> T) -> T {
-        let Some(broken) = env::var_os("XMODIFIERS").filter(|_| !self.as_configured) else {
-            return open_window();
-        };
-        // SAFETY: the variable exists, so the C library replaces one pointer and frees nothing; a
-        // `getenv` on another thread sees either value. Rust's own readers take a lock.
-        let set = |value: &std::ffi::OsStr| unsafe { env::set_var("XMODIFIERS", value) };
-        set("@im=none".as_ref());
-        let window = open_window();
-        set(&broken);
-        window
     }
 
     pub fn attach(&mut self, window: xlib::Window) -> Result<()> {

@@ -1,0 +1,130 @@
+//! The mouse.
+
+use std::mem;
+
+use anyhow::Result;
+use wayland_client::globals::GlobalList;
+use wayland_client::protocol::wl_compositor::WlCompositor;
+use wayland_client::protocol::wl_pointer::{self, Axis, ButtonState, WlPointer};
+use wayland_client::protocol::wl_shm::WlShm;
+use wayland_client::protocol::wl_surface::WlSurface;
+use wayland_client::{Connection, Dispatch, QueueHandle, WEnum, delegate_noop};
+use wayland_cursor::CursorTheme;
+
+use super::Input;
+use crate::input::{Event, MouseAction, MouseButton};
+use crate::math::{Vec2, vec2};
+
+/// The distance that libinput reports for one notch of a wheel.
+const NOTCH: f32 = 15.0;
+/// Linux's `BTN_LEFT`, and the buttons from there on.
+const FIRST_BUTTON: u32 = 0x110;
+const BUTTONS: [MouseButton; 5] = {
+    use MouseButton::*;
+    [Left, Right, Middle, Back, Forward]
+};
+
+pub(super) struct Pointer {
+    pub device: Option<WlPointer>,
+    pos: Vec2,
+    /// The serial of the last entry into the window, which a change of cursor must quote.
+    entry: u32,
+    /// Whether the distance that comes next has been reported already, in notches.
+    notched: bool,
+    arrow: WlSurface,
+    /// It owns the arrow's pixels.
+    _theme: CursorTheme,
+}
+
+impl Pointer {
+    pub fn new(
+        connection: &Connection,
+        globals: &GlobalList,
+        queue: &QueueHandle<Input>,
+    ) -> Result<Self> {
+        let compositor: WlCompositor = globals.bind(queue, 1..=4, ())?;
+        let arrow = compositor.create_surface(queue, ());
+        // The same arrow as minifb's, which takes over at the next click.
+        let mut theme = CursorTheme::load(connection, globals.bind(queue, 1..=1, ())?, 16)?;
+        if let Some(frames) = theme.get_cursor("arrow") {
+            arrow.attach(Some(&frames[0]), 0, 0);
+            arrow.commit();
+        }
+        Ok(Self {
+            device: None,
+            pos: Vec2::ZERO,
+            entry: 0,
+            notched: false,
+            arrow,
+            _theme: theme,
+        })
+    }
+
+    pub fn show_cursor(&self, shown: bool) {
+        if let Some(device) = &self.device {
+            device.set_cursor(self.entry, shown.then_some(&self.arrow), 0, 0);
+        }
+    }
+
+    fn translate(&mut self, event: wl_pointer::Event) -> Option<Event> {
+        use wl_pointer::Event::*;
+        let action = match event {
+            Enter {
+                serial,
+                surface_x,
+                surface_y,
+                ..
+            } => {
+                (self.entry, self.pos) = (serial, vec2(surface_x as f32, surface_y as f32));
+                MouseAction::Moved
+            }
+            Motion {
+                surface_x,
+                surface_y,
+                ..
+            } => {
+                self.pos = vec2(surface_x as f32, surface_y as f32);
+                MouseAction::Moved
+            }
+            Button { button, state, .. } => {
+                let button = *BUTTONS.get(button.checked_sub(FIRST_BUTTON)? as usize)?;
+                let down = state == WEnum::Value(ButtonState::Pressed);
+                return Some(Event::button(button.into(), down, self.pos));
+            }
+            AxisDiscrete { axis, discrete } => {
+                self.notched = true;
+                scrolled(axis, discrete as f32)
+            }
+            Axis { axis, value, .. } if !mem::take(&mut self.notched) => {
+                scrolled(axis, value as f32 / NOTCH)
+            }
+            _ => return None,
+        };
+        Some(Event::mouse(self.pos, action))
+    }
+}
+
+/// Wayland counts down as positive.
+fn scrolled(axis: WEnum<Axis>, notches: f32) -> MouseAction {
+    MouseAction::Scrolled(match axis {
+        WEnum::Value(Axis::HorizontalScroll) => vec2(notches, 0.0),
+        _ => vec2(0.0, -notches),
+    })
+}
+
+impl Dispatch<WlPointer, ()> for Input {
+    fn event(
+        input: &mut Self,
+        _: &WlPointer,
+        event: wl_pointer::Event,
+        _: &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        input.events.extend(input.pointer.translate(event));
+    }
+}
+
+delegate_noop!(Input: WlCompositor);
+delegate_noop!(Input: ignore WlShm);
+delegate_noop!(Input: ignore WlSurface);
