@@ -5,6 +5,7 @@ mod dev_tools;
 mod input;
 mod layout;
 mod lifecycle;
+mod portable;
 mod probe;
 mod replay;
 mod variables;

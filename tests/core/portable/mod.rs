@@ -1,0 +1,16 @@
+//! One recording, made in a window on Linux, that must end in the same picture on every platform.
+//!
+//! To record it again, run `game.rs` as a program with `ONFRAME_RECORD` and `ONFRAME_SCREENSHOT`.
+
+mod game;
+
+use onframe::prelude::*;
+
+#[test]
+fn a_replay_of_an_integer_game_ends_in_the_recorded_picture() -> Result<()> {
+    let mut played = game::app().replay("tests/core/portable/run.replay")?;
+    assert!(played.state().caught > 0);
+    let recorded = Image::from_bytes(include_bytes!("last-frame.png"))?;
+    assert!(played.canvas().to_image() == recorded);
+    Ok(())
+}
