@@ -87,8 +87,12 @@ impl Devices {
                         return replace(&mut pad.connected, connected).then_some(event);
                     }
                     PadAction::Moved(stick, to) => {
-                        let moved = to.is_finite() && replace(&mut pad.sticks[stick as usize], to);
-                        return moved.then_some(event);
+                        let to = to
+                            .is_finite()
+                            .then_some(to)?
+                            .clamp(Vec2::NEG_ONE, Vec2::ONE);
+                        let moved = replace(&mut pad.sticks[stick as usize], to);
+                        return moved.then_some(Event::pad(id, PadAction::Moved(stick, to)));
                     }
                     PadAction::Pressed(_) | PadAction::Released(_) => {}
                 }
