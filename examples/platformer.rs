@@ -1,4 +1,5 @@
 //! A fox, some coins and a flag. Arrows, A and D, or a stick run; Space or the south button jumps.
+//! A finger or the mouse runs to its side of the screen, and jumps in the upper half.
 //!
 //! `cargo run --example platformer --features full`. While it runs, edit
 //! `examples/assets/level.tmx` in Tiled, or paint on `tiles.png`, and save.
@@ -23,6 +24,7 @@ pub struct State {
     pub body: Rect,
     velocity: Vec2,
     faces_left: bool,
+    jump_held: bool,
     since_floor: f32,
     since_press: f32,
     coins: Vec<MapObject>,
@@ -46,6 +48,7 @@ impl State {
             body,
             velocity: Vec2::ZERO,
             faces_left: false,
+            jump_held: false,
             since_floor: GRACE,
             since_press: GRACE,
             coins: map.objects("coin").cloned().collect(),
@@ -57,7 +60,8 @@ impl State {
     }
 
     fn steer(&mut self, ctx: &mut Ctx) {
-        let push = if self.won { 0.0 } else { ctx.direction().x };
+        let finger = (ctx.mouse() - SCREEN / 2.0).signum() * f32::from(ctx.down(MouseButton::Left));
+        let push = (ctx.direction().x + finger.x).clamp(-1.0, 1.0) * f32::from(!self.won);
         self.velocity.x += (push * RUN_SPEED - self.velocity.x) * 0.25;
         if push != 0.0 {
             self.faces_left = push < 0.0;
@@ -65,22 +69,19 @@ impl State {
 
         self.since_floor += ctx.dt();
         self.since_press += ctx.dt();
-        if ctx.pressed(Key::Space) || ctx.pressed(PadButton::South) {
+        let held = ctx.down(Key::Space) || ctx.down(PadButton::South) || finger.y < 0.0;
+        if held && !self.jump_held {
             self.since_press = 0.0;
         }
+        self.jump_held = held;
         if self.since_floor < GRACE && self.since_press < GRACE {
             (self.since_floor, self.since_press) = (GRACE, GRACE);
             self.velocity.y = -JUMP_SPEED;
             ctx.play(&Sound::jump());
         }
         // Letting go early makes a lower jump.
-        let held = ctx.down(Key::Space) || ctx.down(PadButton::South);
-        let weight = if self.velocity.y < 0.0 && !held {
-            2.5
-        } else {
-            1.0
-        };
-        self.velocity.y += GRAVITY * weight * ctx.dt();
+        let cut_short = self.velocity.y < 0.0 && !held;
+        self.velocity.y += GRAVITY * if cut_short { 2.5 } else { 1.0 } * ctx.dt();
 
         let hit = self
             .map
@@ -99,7 +100,8 @@ impl State {
     }
 
     fn update(&mut self, ctx: &mut Ctx) -> Result<()> {
-        if self.won && (ctx.pressed(Key::Enter) || ctx.pressed(PadButton::Start)) {
+        let again = ctx.pressed(Key::Enter) || ctx.pressed(PadButton::Start);
+        if self.won && (again || ctx.pressed(MouseButton::Left)) {
             *self = Self::new()?;
         }
         self.steer(ctx);

@@ -23,10 +23,19 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Pixels> {
     let info = decoder.info().context(DAMAGED)?;
     let (width, height) = (u32::from(info.width), u32::from(info.height));
     Image::check_size(width.into(), height.into())?;
+    let rgba = if decoder.input_colorspace() == Some(ColorSpace::RGB) {
+        // The decoder adds no alpha to the rare file that stores plain RGB.
+        decoder.set_options(options.jpeg_set_out_colorspace(ColorSpace::RGB));
+        let rgb = decoder.decode().context(DAMAGED)?;
+        let pixels = rgb.as_chunks().0.iter();
+        pixels.flat_map(|&[r, g, b]| [r, g, b, 255]).collect()
+    } else {
+        decoder.decode().context(DAMAGED)?
+    };
     let pixels = Pixels {
         width,
         height,
-        rgba: decoder.decode().context(DAMAGED)?,
+        rgba,
     };
     Ok(match decoder.exif().and_then(|exif| orientation(exif)) {
         Some(turn @ 2..=8) => upright(&pixels, turn),

@@ -107,3 +107,10 @@ fn a_cut_jpeg_is_an_error_and_a_damaged_one_never_panics() {
     }
     damaged(JPEG, 500).for_each(|bytes| drop(Image::from_bytes(&bytes)));
 }
+
+#[test]
+#[cfg(feature = "jpeg")]
+fn a_jpeg_that_stores_plain_rgb_loads() {
+    let image = Image::from_bytes(include_bytes!("files/rgb.jpg")).unwrap();
+    assert_eq!(art(&image), ["bbbbbbbb"; 8]);
+}

@@ -146,3 +146,19 @@ fn senseless_cameras_neither_panic_nor_hang() {
         through(Camera::new((number, 0)), 9, 9, map.as_ref().unwrap());
     }
 }
+
+#[test]
+fn a_tileset_may_fit_its_tiles_to_the_grid() {
+    let fitted = |mode| {
+        let tileset =
+            format!("tilewidth='2' tileheight='1' tilerendersize='grid' fillmode='{mode}'>");
+        picture(&with_sheet(&["rb"], &tileset, |set| {
+            tmx(1, 1, 4, &[set, &layer(1, "", "1")].concat())
+        }))
+    };
+    assert_eq!(fitted("stretch"), ["rrbb"; 4]);
+    assert_eq!(
+        fitted("preserve-aspect-fit"),
+        ["....", "rrbb", "rrbb", "...."]
+    );
+}

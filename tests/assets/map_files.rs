@@ -78,7 +78,7 @@ fn a_json_map_loads_like_an_xml_one() {
         "tiles": [{"id": 0, "type": "lava", "animation": [
             {"tileid": 0, "duration": 100}, {"tileid": 2, "duration": 100}]}]}"#;
     folder.write("set.tsj", tileset);
-    let map = r#"{"type": "map", "width": 2, "height": 1, "tilewidth": 1, "tileheight": 1,
+    let map = r#"{"type": "map", "width": 2, "height": 1, "tilewidth": 1.0, "tileheight": 1,
         "infinite": false, "tilesets": [{"firstgid": 1, "source": "set.tsj"}],
         "properties": [{"name": "boss", "type": "class", "value": {"lives": 3}}],
         "layers": [

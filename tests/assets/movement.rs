@@ -130,3 +130,13 @@ fn a_body_thrown_about_a_closed_maze_never_enters_a_wall() {
         }
     }
 }
+
+#[test]
+fn a_body_from_far_outside_the_map_still_hits_it() {
+    let wall = map(&["#"]);
+    for far in [1e3, 1e7, 1e12] {
+        let mut body = Rect::new((-far, 4), (8, 8));
+        assert!(wall.move_and_slide(&mut body, (3.0 * far, 0)).wall, "{far}");
+        assert_eq!(body.pos, vec2(-8.0, 4.0));
+    }
+}

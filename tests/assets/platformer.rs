@@ -49,3 +49,15 @@ fn falling_in_the_water_leads_back_to_the_start() -> Result<()> {
     assert!(game.state().body.pos.x < 60.0);
     Ok(())
 }
+
+#[test]
+fn a_finger_in_the_upper_right_runs_and_jumps() -> Result<()> {
+    let mut game = example::app()?.headless()?;
+    let start = game.state().body.pos;
+    game.move_mouse((300, 20));
+    game.press(MouseButton::Left);
+    game.step(20)?;
+    let moved = game.state().body.pos - start;
+    assert!(moved.x > 20.0 && moved.y < -40.0, "{moved}");
+    Ok(())
+}

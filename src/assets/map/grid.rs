@@ -16,6 +16,12 @@ pub(super) struct Cells {
     pub max: IVec2,
 }
 
+impl Cells {
+    pub fn is_empty(self) -> bool {
+        self.min.cmpge(self.max).any()
+    }
+}
+
 /// A number for every cell of the plane; 0 is empty.
 #[derive(Clone, Default)]
 pub(super) struct Grid {
@@ -67,7 +73,7 @@ impl Grid {
     /// Gives `visit` the stored runs of cells inside `area`, each with its first cell, in reading
     /// order. The cost follows what is stored there, however large the area is.
     pub fn runs(&self, area: Cells, mut visit: impl FnMut(IVec2, &[u32])) {
-        if area.min.cmpge(area.max).any() {
+        if area.is_empty() {
             return;
         }
         let ((mut row, left), ..) = split(area.min);

@@ -2,10 +2,14 @@
 
 use anyhow::{Result, ensure};
 
-use super::data::{Blocking, Kind};
+use super::data::{Blocking, Kind, Layer};
+use super::grid::Cells;
 use super::object::Tile;
 use super::tilemap::Tilemap;
 use crate::math::{IntoVec2, Rect, Vec2, vec2};
+
+/// The longest stretch of a move whose surroundings are searched in one go.
+const LEG_CELLS: f32 = 8.0;
 
 /// What a body ran into during [`Tilemap::move_and_slide`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +29,14 @@ struct Sweep {
     motion: [f64; 2],
     /// Edges this near count as touching, since a body's position is rounded to `f32`.
     slack: f64,
+}
+
+fn wide(point: Vec2) -> [f64; 2] {
+    [point.x.into(), point.y.into()]
+}
+
+fn narrow([x, y]: [f64; 2]) -> Vec2 {
+    vec2(x as f32, y as f32)
 }
 
 /// Hits sort by time. At one time a face comes before a bare corner, or every seam would snag.
@@ -78,8 +90,6 @@ impl Tilemap {
     }
 
     fn slide(&self, body: &mut Rect, motion: Vec2) -> Contacts {
-        let wide = |v: Vec2| v.to_array().map(f64::from);
-        let narrow = |[x, y]: [f64; 2]| vec2(x as f32, y as f32);
         let slack = f64::from(self.size().max_element() * 2.0 * f32::EPSILON) + 1e-4;
         let mut sweep = Sweep {
             pos: wide(body.min()),
@@ -97,18 +107,7 @@ impl Tilemap {
         let mut contacts = Contacts::default();
         // Each hit ends the motion along one axis.
         while sweep.motion != [0.0; 2] {
-            let (from, by) = (narrow(sweep.pos), narrow(sweep.motion));
-            let min = from + by.min(Vec2::ZERO);
-            let max = from + by.max(Vec2::ZERO) + narrow(sweep.size);
-            let mut first = None::<Hit>;
-            self.blocks(min, max, &mut |block, blocking| {
-                if let Some(hit) = sweep.hit(wide(block.min()), wide(block.max()))
-                    && (blocking == Blocking::Always || hit.axis == 1 && sweep.motion[1] > 0.0)
-                    && first.is_none_or(|first| hit < first)
-                {
-                    first = Some(hit);
-                }
-            });
+            let first = self.first_hit(&sweep, 0.0, 1.0);
             let time = first.map_or(1.0, |hit| hit.time);
             for axis in 0..2 {
                 sweep.pos[axis] += sweep.motion[axis] * time;
@@ -129,6 +128,38 @@ impl Tilemap {
         contacts
     }
 
+    /// The first hit between two times. A long way is halved again and again, so that the cost
+    /// follows the distance travelled inside the map, and not the area that a diagonal spans.
+    fn first_hit(&self, sweep: &Sweep, start: f64, end: f64) -> Option<Hit> {
+        let at = |time: f64| narrow([0, 1].map(|i| sweep.pos[i] + sweep.motion[i] * time));
+        let (from, to) = (at(start), at(end));
+        let (min, max) = (from.min(to), from.max(to) + narrow(sweep.size));
+        let (leg, middle) = ((to - from).abs() / self.tile_size(), start.midpoint(end));
+        if leg.max_element() > LEG_CELLS && start < middle && middle < end {
+            let near = |layer: &Layer| self.cells_touching(layer, min, max);
+            if self.map.layers.iter().all(|layer| near(layer).is_empty()) {
+                return None;
+            }
+            let early = self.first_hit(sweep, start, middle);
+            return early.or_else(|| self.first_hit(sweep, middle, end));
+        }
+        let mut first = None::<Hit>;
+        self.blocks(min, max, &mut |block, blocking| {
+            if let Some(hit) = sweep.hit(wide(block.min()), wide(block.max()))
+                && hit.time <= end
+                && (blocking == Blocking::Always || hit.axis == 1 && sweep.motion[1] > 0.0)
+                && first.is_none_or(|first| hit < first)
+            {
+                first = Some(hit);
+            }
+        });
+        first
+    }
+
+    fn cells_touching(&self, layer: &Layer, min: Vec2, max: Vec2) -> Cells {
+        (self.map).cells_near(min - layer.offset - 1.0, max - layer.offset + 1.0)
+    }
+
     /// Gives `visit` everything that blocks and may touch the rectangle from `min` to `max`.
     fn blocks(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Rect, Blocking)) {
         let map = &*self.map;
@@ -140,8 +171,7 @@ impl Tilemap {
                 continue;
             }
             let whole = everything || layer.names.iter().any(named);
-            let cells = map.cells_near(min - layer.offset - 1.0, max - layer.offset + 1.0);
-            grid.tiles(cells, |cell, tile| {
+            grid.tiles(self.cells_touching(layer, min, max), |cell, tile| {
                 let tile = Tile::unpack(tile);
                 let Some(kind) = map.kind(tile) else { return };
                 let by_code = (whole || named(&kind.class)).then_some(Blocking::Always);
@@ -194,7 +224,7 @@ impl Sweep {
         // Exactly on a corner, the body lands.
         let axis = usize::from(enter[1] >= enter[0]);
         let time = enter[axis];
-        ((0.0..=1.0).contains(&time) && time < leave).then(|| Hit {
+        (0.0..leave).contains(&time).then(|| Hit {
             time,
             corner: enter[0] == enter[1],
             axis,

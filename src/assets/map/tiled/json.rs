@@ -23,8 +23,8 @@ fn convert(name: &str, value: &Value) -> Element {
         match &key[..] {
             "type" if matches!(name, "map" | "tileset" | "template") || is_layer(name) => {}
             "layers" => children.extend(items.map(|layer| match layer["type"].as_str() {
-                Some("tilelayer") | None => convert("layer", layer),
-                Some(kind) => convert(kind, layer),
+                Some(kind) if is_layer(kind) => convert(kind, layer),
+                _ => convert("layer", layer),
             })),
             "tilesets" => children.extend(each("tileset")),
             "tiles" => children.extend(each("tile")),
@@ -76,6 +76,8 @@ fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
+        // Scripts often write a whole number as `16.0`.
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
         other => other.to_string(),
     }
 }

@@ -86,15 +86,14 @@ impl Loader<'_> {
         data: &Element,
         text: &str,
     ) -> Result<()> {
-        let width = size.x as usize;
-        let count = width.saturating_mul(size.y as usize);
-        self.cells = self.cells.saturating_add(count);
+        let [width, height] = [size.x as usize, size.y as usize];
+        self.cells = self.cells.saturating_add(width.saturating_mul(height));
         ensure!(
             self.cells <= MAX_CELLS,
             "the layers are over the limit of {MAX_CELLS} cells"
         );
-        let mut cells = cells::decode(data, text, count)?;
-        for (y, row) in (corner.y..).zip(cells.chunks_mut(width)) {
+        cells::decode(data, text, [width, height], &mut |y, row| {
+            let y = corner.y + y as i32;
             for (x, cell) in (corner.x..).zip(&mut *row) {
                 match Tile::unpack(*cell) {
                     Tile { id: 0, .. } => *cell = 0,
@@ -103,7 +102,7 @@ impl Loader<'_> {
                 }
             }
             grid.set(ivec2(corner.x, y), row);
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
