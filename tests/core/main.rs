@@ -11,7 +11,7 @@ mod replay;
 mod variables;
 mod widgets;
 #[cfg(target_os = "linux")]
-mod x11;
+mod window;
 
 #[path = "../../examples/breakout.rs"]
 #[allow(dead_code)]

@@ -4,6 +4,7 @@
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use std::time::Instant;
 use std::{env, fs, process, thread};
 
 use onframe::anyhow::bail;
@@ -13,7 +14,11 @@ const OPTIONS: &str = "PROBE_OPTIONS";
 
 /// A command that runs the probe. `options` are words: see `probe`, and `breakout`.
 pub fn command(options: &str) -> Command {
-    let mut command = Command::new(env::current_exe().unwrap());
+    command_from(Command::new(env::current_exe().unwrap()), options)
+}
+
+/// The same, with a `command` that starts some other build of this test.
+pub fn command_from(mut command: Command, options: &str) -> Command {
     command.args([
         "--exact",
         "probe::the_probe_shows_positions_as_colours",
@@ -98,10 +103,30 @@ fn describe(event: Event) -> Option<String> {
     })
 }
 
+/// Says how many ticks the two frames after a second without any have run.
+#[derive(Default)]
+struct StallWatch {
+    last_frame: Option<(Instant, u64)>,
+    ticks_before_stall: Option<u64>,
+}
+
+impl StallWatch {
+    fn frame(&mut self, ticks: u64) {
+        if let Some(before) = self.ticks_before_stall.take() {
+            say(format_args!("ticks {}", ticks - before));
+            say("stall over");
+        }
+        if let Some((time, before)) = self.last_frame.replace((Instant::now(), ticks)) {
+            self.ticks_before_stall = (time.elapsed().as_secs() > 0).then_some(before);
+        }
+    }
+}
+
 /// On its 200 by 100 canvas each pixel's red is its x and its green is its y.
 fn probe(options: &str) -> App<'static, i32> {
     let has = |word: &str| options.split(' ').any(|option| option == word);
     let (fails, panics, edited) = (has("fails"), has("panics"), has("edited"));
+    let mut watch = has("stalls").then(StallWatch::default);
     AppBuilder::new(0)
         .title(if has("odd_title") {
             "a\0b 你好"
@@ -119,6 +144,8 @@ fn probe(options: &str) -> App<'static, i32> {
         .on_press(Key::F10, |_| bail!("asked to fail"))
         .on_press_with(Key::F11, |_, ctx| ctx.set_fullscreen(true))
         .on_press_with(Key::Home, |_, ctx| ctx.set_fullscreen(false))
+        .on_press_with(Key::PageUp, |_, ctx| ctx.show_cursor(false))
+        .on_press_with(Key::PageDown, |_, ctx| ctx.show_cursor(true))
         .on_press(Key::F12, |_| panic!("asked to panic"))
         .on_press(Key::End, |_| -> () {
             loop {
@@ -135,6 +162,9 @@ fn probe(options: &str) -> App<'static, i32> {
             Ok(())
         })
         .on_render_with(move |_, canvas, ctx| {
+            if let Some(watch) = &mut watch {
+                watch.frame(ctx.ticks());
+            }
             canvas.shade(|pos| Color::rgb(pos.x as u8, pos.y as u8, 255));
             canvas.set_pixel((ctx.ticks() % 200, 99), Color::WHITE);
             if edited && ctx.ticks() > 40 {

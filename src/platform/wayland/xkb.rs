@@ -98,9 +98,9 @@ impl Layout {
     }
 
     pub fn modifiers(&self) -> Modifiers {
-        let effective = xkb_state_component::XKB_STATE_MODS_EFFECTIVE;
         let is_active = &self.xkb.xkb_state_mod_name_is_active;
         let held = |name: &[u8]| {
+            let effective = xkb_state_component::XKB_STATE_MODS_EFFECTIVE;
             // SAFETY: the state is live, and these names end in NUL.
             !self.state.is_null()
                 && unsafe { is_active(self.state, name.as_ptr().cast(), effective) } > 0

@@ -1,15 +1,24 @@
-//! The probe in a real window, with real input.
+//! The probe in a real window, with real input. Each check here serves X11, Windows and Wayland.
 
 mod desktop;
+mod particular;
+mod process;
 
 use onframe::prelude::*;
 
-use self::desktop::{Desktop, Window, eventually};
+use self::desktop::{Desktop, Window};
+use self::process::eventually;
 use crate::probe::Scratch;
 
 fn texts(said: &[String]) -> Vec<&str> {
     said.iter()
         .filter_map(|line| line.strip_prefix("Text('")?.strip_suffix("')"))
+        .collect()
+}
+
+fn pressed(said: &[String]) -> Vec<&str> {
+    said.iter()
+        .filter_map(|line| line.strip_suffix(" Pressed"))
         .collect()
 }
 
@@ -45,24 +54,25 @@ fn a_wheel_notch_is_one_and_text_has_no_control_characters() {
 #[ignore = "needs Xvfb, openbox, xdotool and setxkbmap"]
 fn wasd_are_positions_and_text_follows_the_layout() {
     let desktop = Desktop::new();
-    for (layout, typed) in [("us", "wasd"), ("fr", "zqsd"), ("ru", "цфыв")] {
-        // The server gives xdotool's keyboard a layout of its own at its first key.
-        desktop.run("xdotool key Insert");
-        desktop.run(&format!("setxkbmap {layout}"));
+    // Old Hungarian is beyond U+FFFF, where Windows sends each character in two halves.
+    let layouts = [
+        ("us", "wasd"),
+        ("fr", "zqsd"),
+        ("ru", "цфыв"),
+        ("hu(oldhun)", "𐳰𐳀𐳤𐳇"),
+    ];
+    for (layout, typed) in layouts {
+        desktop.set_layout(layout);
         let window = desktop.open("", &[]);
         let said = window.input("key 25 38 39 40");
-        let pressed: Vec<_> = said
-            .iter()
-            .filter_map(|line| line.strip_suffix(" Pressed"))
-            .collect();
         assert_eq!(
-            (pressed, texts(&said).concat().as_str()),
+            (pressed(&said), texts(&said).concat().as_str()),
             (vec!["W", "A", "S", "D"], typed)
         );
         if layout == "fr" {
             let said = window.input("key 34 26 keydown 108 key 26 keyup 108");
             assert_eq!(texts(&said), ["ê", "€"], "a dead key, then AltGr");
-            assert_eq!(said.iter().filter(|line| *line == "E Pressed").count(), 2);
+            assert_eq!(pressed(&said), ["LeftBracket", "E", "RightAlt", "E"]);
         }
     }
 }
@@ -149,10 +159,7 @@ fn a_click_lands_on_the_pixel_that_is_shown_after_any_resize() {
     ];
     for (options, size, picture, tolerance) in cases {
         let window = desktop.open(options, &[]);
-        window.input(&format!(
-            "windowmove WINDOW 50 50 windowsize WINDOW {} {}",
-            size.x, size.y
-        ));
+        window.resize(size);
         check_clicks(&window, size, picture, tolerance);
         if picture.pos.x == 25.0 {
             assert_eq!(
@@ -171,6 +178,8 @@ fn fullscreen_works_even_for_a_window_of_fixed_size() {
         let window = desktop.open(options, &[]);
         desktop.run("xdotool key F11");
         window.until("resize [1280, 800]");
+        let picture = Rect::new((0, 80), (1280, 640));
+        check_clicks(&window, ivec2(1280, 800), picture, 1.0);
         desktop.run("xdotool key Home");
         window.until("resize [200, 100]");
     }
@@ -179,86 +188,50 @@ fn fullscreen_works_even_for_a_window_of_fixed_size() {
 #[test]
 #[ignore = "needs Xvfb, openbox, xdotool and wmctrl"]
 fn destroy_runs_exactly_once_however_the_program_ends() {
-    type Ending = fn(&Desktop, &Window);
-    let cases: [(Ending, i32, &str); 9] = [
-        (
-            |desktop, window| drop(desktop.run(&format!("wmctrl -i -c {}", window.id))),
-            0,
-            "",
-        ),
-        (|desktop, _| drop(desktop.run("xdotool key F9")), 0, ""),
-        (|_, window| window.process.signal("INT"), 0, ""),
-        (|_, window| window.process.signal("TERM"), 0, ""),
-        (
-            |desktop, _| drop(desktop.run("xdotool key F10")),
-            1,
-            "on_press failed: asked to fail",
-        ),
-        (
-            |desktop, _| drop(desktop.run("xdotool key F12")),
-            101,
-            "asked to panic",
-        ),
-        (
-            |desktop, window| drop(desktop.run(&format!("xdotool windowclose {}", window.id))),
-            1,
-            "display was lost",
-        ),
-        (
-            |desktop, window| drop(desktop.run(&format!("xdotool windowkill {}", window.id))),
-            1,
-            "display was lost",
-        ),
-        (
-            |desktop, _| desktop.server.signal("KILL"),
-            1,
-            "display was lost",
-        ),
-    ];
     let desktop = Desktop::new();
-    for (case, (end, code, error)) in cases.into_iter().enumerate() {
+    let window = desktop.open("", &[]);
+    window.close();
+    window.assert_ends(0, "");
+    for (key, code, error) in [
+        ("F9", 0, ""),
+        ("F10", 1, "on_press failed: asked to fail"),
+        ("F12", 101, "asked to panic"),
+    ] {
         let window = desktop.open("", &[]);
-        end(&desktop, &window);
-        let run = window.wait();
-        let destroys = run
-            .said
-            .iter()
-            .filter(|line| line.starts_with("destroy"))
-            .count();
-        assert_eq!(
-            (destroys, run.code),
-            (1, Some(code)),
-            "case {case}: {}",
-            run.errors
-        );
-        assert!(run.errors.contains(error), "case {case}: {}", run.errors);
+        window.send(&format!("key {key}"));
+        window.assert_ends(code, error);
     }
 }
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
-fn a_second_ctrl_c_kills_a_program_that_is_stuck() {
-    let desktop = Desktop::new();
-    let window = desktop.open("", &[]);
-    desktop.run("xdotool key End");
-    window.until("End Pressed");
-    window.process.signal("INT");
-    // Two signals that are pending at once count as one.
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    window.process.signal("INT");
-    assert_eq!(window.wait().code, None);
+fn any_title_works() {
+    assert_eq!(Desktop::new().open("odd_title", &[]).title(), "a b 你好");
 }
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
-fn it_starts_with_an_input_method_that_is_not_running_and_with_any_title() {
+fn every_button_arrives_and_a_drag_goes_on_outside_the_window() {
     let desktop = Desktop::new();
-    let window = desktop.open("odd_title", &[("XMODIFIERS", "@im=ibus")]);
-    assert_eq!(texts(&window.input("key x")), ["x"]);
-    assert_eq!(
-        desktop.run(&format!("xdotool getwindowname {}", window.id)),
-        "a b 你好"
-    );
+    let window = desktop.open("", &[]);
+    let said = window.input("mousemove --window WINDOW 5 5 click 2 click 3 click 8 click 9");
+    let clicks = ["Middle", "Right", "Back", "Forward"]
+        .map(|button| ["Pressed", "Released"].map(|edge| format!("{edge}({button}) [5, 5]")));
+    assert_eq!(said, clicks.concat());
+    let said = window.input("mousedown 1 sleep 0.2 mousemove --window WINDOW 260 130 mouseup 1");
+    assert_eq!(said, ["Pressed(Left) [5, 5]", "Released(Left) [260, 130]"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn left_and_right_keys_differ_and_the_number_pad_is_its_own() {
+    let desktop = Desktop::new();
+    let said = desktop
+        .open("", &[])
+        .input("key 50 62 37 105 64 108 36 104 111 80 61 106 49 94 107 127 77");
+    let expected = "LeftShift RightShift LeftCtrl RightCtrl LeftAlt RightAlt Enter NumpadEnter \
+        Up Numpad8 Slash NumpadSlash Backquote IntlBackslash PrintScreen Pause NumLock";
+    assert_eq!(pressed(&said).join(" "), expected);
 }
 
 #[test]
@@ -297,22 +270,18 @@ fn breakout_played_in_a_window_replays_headless_to_the_same_last_frame() -> Resu
         ("CARGO_MANIFEST_DIR", "."),
     ];
     let window = desktop.open("breakout", &variables);
-    let play = |actions: &str| {
-        desktop.run(&format!(
-            "xdotool {}",
-            actions.replace("WINDOW", &window.id)
-        ))
-    };
-    play(
+    window.send(
         "sleep 0.5 key space sleep 0.2 key space keydown Left sleep 0.3 key F2 keyup Left sleep 0.2 key F2 sleep 1",
     );
     window.process.signal("STOP");
-    play("windowsize WINDOW 500 400 mousemove --window WINDOW 300 200 sleep 0.4");
+    window.resize(ivec2(500, 400));
+    window.send("mousemove --window WINDOW 300 200 sleep 0.4");
     window.process.signal("CONT");
-    play(
-        "sleep 0.3 keydown F8 sleep 0.3 keyup F8 keydown Right sleep 0.2 windowminimize WINDOW keyup Right sleep 0.2",
-    );
-    play("windowactivate --sync WINDOW sleep 0.5 key Escape");
+    window.send("sleep 0.3 keydown F8 sleep 0.3 keyup F8 keydown Right sleep 0.2");
+    let other = desktop.open("", &[]);
+    other.send("keyup Right key F9");
+    other.wait();
+    window.send("sleep 0.5 key Escape");
     let run = window.wait();
     assert_eq!(run.code, Some(0), "{}", run.errors);
 

@@ -1,0 +1,131 @@
+//! What can happen on only some systems. Each test's name says which one it needs.
+
+use std::thread;
+use std::time::Duration;
+
+use super::desktop::{Desktop, System};
+use super::process::eventually;
+use super::texts;
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn only_x11_destroy_runs_once_after_a_signal_or_a_lost_display() {
+    let desktop = Desktop::of(System::X11);
+    for signal in ["INT", "TERM"] {
+        let window = desktop.open("", &[]);
+        window.process.signal(signal);
+        window.assert_ends(0, "");
+    }
+    for loss in ["windowclose WINDOW", "windowkill WINDOW"] {
+        let window = desktop.open("", &[]);
+        window.send(loss);
+        window.assert_ends(1, "display was lost");
+    }
+    let window = desktop.open("", &[]);
+    desktop.server.signal("KILL");
+    window.assert_ends(1, "display was lost");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn only_x11_a_second_ctrl_c_kills_a_program_that_is_stuck() {
+    let desktop = Desktop::of(System::X11);
+    let window = desktop.open("", &[]);
+    window.send("key End");
+    window.until("End Pressed");
+    window.process.signal("INT");
+    // Two signals that are pending at once count as one.
+    thread::sleep(Duration::from_millis(500));
+    window.process.signal("INT");
+    assert_eq!(window.wait().code, None);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn only_x11_it_starts_when_the_input_method_and_the_compositor_are_not_running() {
+    let desktop = Desktop::of(System::X11);
+    let stale = [("XMODIFIERS", "@im=ibus"), ("WAYLAND_DISPLAY", "/dev/null")];
+    assert_eq!(texts(&desktop.open("", &stale).input("key x")), ["x"]);
+}
+
+#[test]
+#[ignore = "needs wine; see .ci/platforms"]
+fn only_wine_alt_f4_closes_the_window() {
+    let desktop = Desktop::of(System::Wine);
+    let window = desktop.open("", &[]);
+    window.send("key alt+F4");
+    window.assert_ends(0, "");
+}
+
+/// A setting of the wine prefix, for as long as the value lives.
+struct Setting<'a>(&'a Desktop, String);
+
+impl<'a> Setting<'a> {
+    fn new(desktop: &'a Desktop, key: &str, name: &str, value: &str) -> Self {
+        let place = format!("'HKCU\\{key}' /v {name} /f");
+        desktop.run(&format!("wine reg add {place} {value} >/dev/null 2>&1"));
+        Self(desktop, place)
+    }
+}
+
+impl Drop for Setting<'_> {
+    fn drop(&mut self) {
+        let Self(desktop, place) = self;
+        desktop.run(&format!("wine reg delete {place} >/dev/null 2>&1"));
+    }
+}
+
+#[test]
+#[ignore = "needs wine; see .ci/platforms"]
+fn only_wine_dragging_the_window_causes_no_jump_in_game_time() {
+    let desktop = Desktop::of(System::Wine);
+    // Wine then draws the title bar itself, and keeps the thread during a drag as Windows does.
+    let _own_frame = Setting::new(&desktop, r"Software\Wine\X11 Driver", "Decorated", "/d N");
+    let window = desktop.open("stalls", &[]);
+    window.send("mousemove --window WINDOW 80 12 mousedown 1 sleep 0.2");
+    window.send("mousemove_relative 20 20 sleep 0.2 mousemove_relative 20 20 sleep 1 mouseup 1");
+    // Counted as game time, the stall would be made up for with 15 ticks at once.
+    let said = window.until("stall over");
+    let ticks = said.last().and_then(|line| line.strip_prefix("ticks "));
+    assert!(ticks.unwrap().parse::<u32>().unwrap() < 15, "{said:?}");
+}
+
+#[test]
+#[ignore = "needs wine; see .ci/platforms"]
+fn only_wine_a_dense_screen_enlarges_the_window_and_pixel_art_by_whole_numbers() {
+    let desktop = Desktop::of(System::Wine);
+    let dpi = "/t REG_DWORD /d 240";
+    let _dense = Setting::new(&desktop, r"Control Panel\Desktop", "LogPixels", dpi);
+    for (options, width) in [("", 500), ("pixel_art", 400), ("follow", 400)] {
+        let window = desktop.open(options, &[]);
+        assert_eq!(window.screenshot().size().x, width as f32);
+        let middle = format!("{} {}", width / 2, width / 4);
+        let said = window.input(&format!("mousemove --window WINDOW {middle} click 1"));
+        assert_eq!(said[0], "Pressed(Left) [100, 50]");
+    }
+}
+
+#[test]
+#[ignore = "needs sway; see .ci/platforms"]
+fn only_sway_destroy_runs_once_after_a_lost_compositor() {
+    let desktop = Desktop::of(System::Sway);
+    let window = desktop.open("", &[]);
+    desktop.manager.as_ref().unwrap().signal("KILL");
+    window.assert_ends(1, "display was lost");
+}
+
+#[test]
+#[ignore = "needs sway; see .ci/platforms"]
+fn only_sway_the_cursor_hides_and_comes_back_while_the_mouse_is_still() {
+    let desktop = Desktop::of(System::Sway);
+    let window = desktop.open("", &[]);
+    window.input("mousemove 50 30");
+    for (key, shown) in [("Page_Up", false), ("Page_Down", true)] {
+        window.input(&format!("key {key}"));
+        eventually("the cursor to change", || {
+            let [with, without] = ["-c", ""]
+                .map(|cursor| desktop.output(&format!("grim {cursor} -g '40,20 60x60' -")));
+            ((with != without) == shown).then_some(())
+        });
+    }
+}
