@@ -103,10 +103,18 @@ impl Backend for Wayland {
     }
 
     fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
-        // This reads the socket for both queues.
+        // minifb reads the socket for both queues, also when it shows a frame. What came then is
+        // answered first, so that our cursor goes out together with its own.
+        let earlier = self.queue.dispatch_pending(&mut self.input);
         self.minifb.update();
+        // minifb takes a broken connection for the close button.
+        let answer = if self.minifb.is_open() {
+            self.queue.dispatch_pending(&mut self.input)
+        } else {
+            self.queue.roundtrip(&mut self.input)
+        };
         ensure!(
-            self.queue.dispatch_pending(&mut self.input).is_ok(),
+            earlier.and(answer).is_ok(),
             "the display was lost: the compositor ended, or closed the connection"
         );
         events.append(&mut self.input.events);
@@ -120,8 +128,6 @@ impl Backend for Wayland {
     }
 
     fn show_cursor(&mut self, shown: bool) {
-        self.minifb.set_cursor_visibility(shown);
-        // minifb waits for the next click.
         self.input.pointer.show_cursor(shown);
     }
 }

@@ -31,7 +31,9 @@ pub(super) struct Pointer {
     entry: u32,
     /// Whether the distance that comes next has been reported already, in notches.
     notched: bool,
+    shown: bool,
     arrow: WlSurface,
+    tip: (u32, u32),
     /// It owns the arrow's pixels.
     _theme: CursorTheme,
 }
@@ -44,9 +46,11 @@ impl Pointer {
     ) -> Result<Self> {
         let compositor: WlCompositor = globals.bind(queue, 1..=4, ())?;
         let arrow = compositor.create_surface(queue, ());
-        // The same arrow as minifb's, which takes over at the next click.
-        let mut theme = CursorTheme::load(connection, globals.bind(queue, 1..=1, ())?, 16)?;
-        if let Some(frames) = theme.get_cursor("arrow") {
+        let shm = globals.bind(queue, 1..=1, ())?;
+        let mut theme = CursorTheme::load_or(connection, shm, "default", 24)?;
+        let mut tip = (0, 0);
+        if let Some(frames) = theme.get_cursor("left_ptr") {
+            tip = frames[0].hotspot();
             arrow.attach(Some(&frames[0]), 0, 0);
             arrow.commit();
         }
@@ -55,14 +59,24 @@ impl Pointer {
             pos: Vec2::ZERO,
             entry: 0,
             notched: false,
+            shown: true,
             arrow,
+            tip,
             _theme: theme,
         })
     }
 
-    pub fn show_cursor(&self, shown: bool) {
+    pub fn show_cursor(&mut self, shown: bool) {
+        self.shown = shown;
+        self.set_cursor();
+    }
+
+    /// minifb sets a cursor of its own at each entry and click. That one has the wrong size and
+    /// tip, and would not hide until the next click, so this follows it each time.
+    fn set_cursor(&self) {
         if let Some(device) = &self.device {
-            device.set_cursor(self.entry, shown.then_some(&self.arrow), 0, 0);
+            let (x, y) = (self.tip.0 as i32, self.tip.1 as i32);
+            device.set_cursor(self.entry, self.shown.then_some(&self.arrow), x, y);
         }
     }
 
@@ -76,6 +90,7 @@ impl Pointer {
                 ..
             } => {
                 (self.entry, self.pos) = (serial, vec2(surface_x as f32, surface_y as f32));
+                self.set_cursor();
                 MouseAction::Moved
             }
             Motion {
@@ -87,6 +102,7 @@ impl Pointer {
                 MouseAction::Moved
             }
             Button { button, state, .. } => {
+                self.set_cursor();
                 let button = *BUTTONS.get(button.checked_sub(FIRST_BUTTON)? as usize)?;
                 let down = state == WEnum::Value(ButtonState::Pressed);
                 return Some(Event::button(button.into(), down, self.pos));

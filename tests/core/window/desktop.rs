@@ -136,10 +136,11 @@ impl Desktop {
     }
 
     pub fn set_layout(&self, layout: &str) {
-        self.run(&match self.system {
-            System::Sway => format!("swaymsg 'input * xkb_layout {layout}'"),
-            _ => format!("setxkbmap '{layout}'"),
-        });
+        // Sway has a layout of its own, but takes the modifiers from the X server's.
+        self.run(&format!("setxkbmap '{layout}'"));
+        if self.system == System::Sway {
+            self.run(&format!("swaymsg 'input * xkb_layout {layout}'"));
+        }
     }
 
     /// What jq's `query` finds in sway's record of the window that has the keyboard.

@@ -6,7 +6,7 @@ mod process;
 
 use onframe::prelude::*;
 
-use self::desktop::{Desktop, Window};
+use self::desktop::{Desktop, System, Window};
 use self::process::eventually;
 use crate::probe::Scratch;
 
@@ -44,8 +44,8 @@ fn a_hundred_instant_taps_and_clicks_all_arrive_in_order() {
 fn a_wheel_notch_is_one_and_text_has_no_control_characters() {
     let desktop = Desktop::new();
     let window = desktop.open("", &[]);
-    let said = window.input("mousemove --window WINDOW 5 5 click 4 click 5 click 7");
-    assert_eq!(said, ["wheel [0, 1]", "wheel [0, -1]", "wheel [1, 0]"]);
+    let said = window.input("mousemove --window WINDOW 5 5 click 4 click 4 click 5");
+    assert_eq!(said, ["wheel [0, 1]", "wheel [0, 1]", "wheel [0, -1]"]);
     let said = window.input("key h Return Tab BackSpace Escape Delete ctrl+c ctrl+1 shift+i space");
     assert_eq!(texts(&said), ["h", "I", " "]);
 }
@@ -65,14 +65,18 @@ fn wasd_are_positions_and_text_follows_the_layout() {
         desktop.set_layout(layout);
         let window = desktop.open("", &[]);
         let said = window.input("key 25 38 39 40");
-        assert_eq!(
-            (pressed(&said), texts(&said).concat().as_str()),
-            (vec!["W", "A", "S", "D"], typed)
-        );
+        assert_eq!(texts(&said).concat(), typed);
+        // Wine makes up scan codes for a layout with no Latin letters.
+        if desktop.system != System::Wine || typed.is_ascii() {
+            assert_eq!(pressed(&said), ["W", "A", "S", "D"]);
+        }
         if layout == "fr" {
             let said = window.input("key 34 26 keydown 108 key 26 keyup 108");
             assert_eq!(texts(&said), ["ê", "€"], "a dead key, then AltGr");
-            assert_eq!(pressed(&said), ["LeftBracket", "E", "RightAlt", "E"]);
+            // Wine's own X11 input method keeps these presses from every Windows program.
+            if desktop.system != System::Wine {
+                assert_eq!(pressed(&said), ["LeftBracket", "E", "RightAlt", "E"]);
+            }
         }
     }
 }
@@ -90,13 +94,16 @@ fn a_held_key_repeats_and_losing_focus_releases_it() {
 
 /// Clicks some window pixels, and compares the positions with the colours that are shown there.
 fn check_clicks(window: &Window, size: IVec2, picture: Rect, tolerance: f32) {
+    // Sway's screenshots would have the cursor in them.
+    window.input("key Page_Up");
     let inside = picture.max() - 2.0;
     let screenshot = eventually("the picture to fill its place", || {
         let shot = window.screenshot();
         let shows = |pos: Vec2| shot.pixel(pos).is_some_and(|color| color.b == 255);
         let fits = shows(picture.pos)
             && shows(inside)
-            && !shows(picture.pos - 1.0)
+            && !shows(picture.pos - Vec2::X)
+            && !shows(picture.pos - Vec2::Y)
             && !shows(picture.max());
         (shot.size() == size.as_vec2() && fits).then_some(shot)
     });
@@ -140,8 +147,8 @@ fn a_click_lands_on_the_pixel_that_is_shown_after_any_resize() {
         ),
         (
             "pixel_art",
-            ivec2(100, 90),
-            Rect::new((0, 20), (100, 50)),
+            ivec2(150, 135),
+            Rect::new((0, 30), (150, 75)),
             0.0,
         ),
         (
@@ -214,10 +221,15 @@ fn any_title_works() {
 fn every_button_arrives_and_a_drag_goes_on_outside_the_window() {
     let desktop = Desktop::new();
     let window = desktop.open("", &[]);
-    let said = window.input("mousemove --window WINDOW 5 5 click 2 click 3 click 8 click 9");
-    let clicks = ["Middle", "Right", "Back", "Forward"]
-        .map(|button| ["Pressed", "Released"].map(|edge| format!("{edge}({button}) [5, 5]")));
-    assert_eq!(said, clicks.concat());
+    let said = window.input("mousemove --window WINDOW 5 5 click 2 click 3");
+    let click = |button| ["Pressed", "Released"].map(|edge| format!("{edge}({button}) [5, 5]"));
+    assert_eq!(said, ["Middle", "Right"].map(click).concat());
+    // Sway takes no more than those and the upright wheel from an X server.
+    if desktop.system != System::Sway {
+        let said = window.input("click 8 click 9");
+        assert_eq!(said, ["Back", "Forward"].map(click).concat());
+        assert_eq!(window.input("click 7"), ["wheel [1, 0]"]);
+    }
     let said = window.input("mousedown 1 sleep 0.2 mousemove --window WINDOW 260 130 mouseup 1");
     assert_eq!(said, ["Pressed(Left) [5, 5]", "Released(Left) [260, 130]"]);
 }

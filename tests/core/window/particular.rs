@@ -123,9 +123,10 @@ fn only_sway_the_cursor_hides_and_comes_back_while_the_mouse_is_still() {
     for (key, shown) in [("Page_Up", false), ("Page_Down", true)] {
         window.input(&format!("key {key}"));
         eventually("the cursor to change", || {
-            let [with, without] = ["-c", ""]
-                .map(|cursor| desktop.output(&format!("grim {cursor} -g '40,20 60x60' -")));
-            ((with != without) == shown).then_some(())
+            // The arrow is black, where the probe's blue is always full.
+            let shot = window.screenshot();
+            let covered = (50..60).any(|x| shot.pixel((x, 38)).unwrap().b < 128);
+            (covered == shown).then_some(())
         });
     }
 }
