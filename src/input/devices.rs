@@ -169,7 +169,8 @@ impl Devices {
             }
         }
         for down in [false, true] {
-            for button in Button::all().filter(|&button| target.holds(button) == down) {
+            let involved = Button::all().filter(|&button| (self.held | target.held).has(button));
+            for button in involved.filter(|&button| target.holds(button) == down) {
                 send(Event::button(button, down, target.mouse));
             }
         }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
+use super::palette::{self, CLEAR, CLEAR_INDEX};
 use crate::canvas::{Canvas, replace_file};
 
 /// A GIF counts in hundredths of a second, and browsers stretch a delay of 1 to 10. So time is cut
@@ -139,22 +140,20 @@ fn changes(old: Option<&[u32]>, new: &[u32], width: usize) -> Frame<'static> {
         }
     }
     let (left, top) = (left.min(right), top.min(bottom));
-    let indices = (top..=bottom).flat_map(|y| y * width + left..=y * width + right);
-    let mut rgba = Vec::with_capacity(4 * (right + 1 - left) * (bottom + 1 - top));
-    for index in indices {
-        let [_, r, g, b] = new[index].to_be_bytes();
-        rgba.extend(if differs(index) {
-            [r, g, b, 255]
-        } else {
-            [0; 4]
-        });
+    let mut patch = Vec::with_capacity((right + 1 - left) * (bottom + 1 - top));
+    for y in top..=bottom {
+        let row = y * width + left..=y * width + right;
+        patch.extend(row.map(|index| {
+            if differs(index) {
+                new[index] | 0xff00_0000
+            } else {
+                CLEAR
+            }
+        }));
     }
-    let patch = Frame::from_rgba_speed(
-        (right + 1 - left) as u16,
-        (bottom + 1 - top) as u16,
-        &mut rgba,
-        10,
-    );
+    let (palette, indices) = palette::index(&patch);
+    let (width, height) = ((right + 1 - left) as u16, (bottom + 1 - top) as u16);
+    let patch = Frame::from_palette_pixels(width, height, indices, palette, Some(CLEAR_INDEX));
     Frame {
         left: left as u16,
         top: top as u16,

@@ -9,6 +9,8 @@ mod gif;
 mod journal;
 mod options;
 mod overlay;
+#[cfg(feature = "gif")]
+mod palette;
 mod player;
 mod recorder;
 mod rewind;
