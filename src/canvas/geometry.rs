@@ -16,13 +16,23 @@ pub(super) const fn point(x: f64, y: f64) -> Point {
     Point { x, y }
 }
 
-/// The nearest whole number. The step is just short of each half, where float error in the
-/// positions that people choose cannot send two touching edges different ways.
+/// Adding this leaves no bits for a fraction. `round` is a library call on plain x86-64.
+const SHIFT: f64 = (3_u64 << 51) as f64;
+
+/// Rounding steps up just short of each half, where float error in the positions that people
+/// choose cannot send two touching edges different ways.
+const LEAN: f64 = 0.002_137;
+
+/// The nearest whole number.
 #[inline(always)]
 pub(super) fn snap(value: f64) -> f64 {
-    // Adding this leaves no bits for a fraction. `round` is a library call on plain x86-64.
-    const SHIFT: f64 = (3_u64 << 51) as f64;
-    value + 0.002_137 + SHIFT - SHIFT
+    value + LEAN + SHIFT - SHIFT
+}
+
+/// [`snap`], for a value that fits an `i32`.
+#[inline(always)]
+pub(super) fn whole(value: f64) -> i32 {
+    (value + LEAN + SHIFT).to_bits() as i32
 }
 
 impl Point {
@@ -302,14 +312,12 @@ impl Clip {
     #[inline(always)]
     pub fn cut(&self, min: Point, max: Point) -> Option<Area> {
         let (min, max) = (self.min.max(min), self.max.min(max));
-        // The low bits of a small whole number plus 2^52 are that number.
-        let whole = |value: f64| (value + (1_u64 << 52) as f64).to_bits() as u16;
         if min.x < max.x && min.y < max.y {
             Some(Area {
-                left: whole(min.x),
-                top: whole(min.y),
-                right: whole(max.x),
-                bottom: whole(max.y),
+                left: whole(min.x) as u16,
+                top: whole(min.y) as u16,
+                right: whole(max.x) as u16,
+                bottom: whole(max.y) as u16,
             })
         } else {
             None

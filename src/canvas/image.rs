@@ -278,8 +278,13 @@ impl Image {
         if self.is_current() {
             self.view
         } else {
-            View::new(&self.bitmap(), self.wanted)
+            self.reloaded_view()
         }
+    }
+
+    #[cold]
+    fn reloaded_view(&self) -> View {
+        View::new(&self.bitmap(), self.wanted)
     }
 
     /// The view of a bitmap that was fetched from this image before the call.
@@ -295,16 +300,27 @@ impl Image {
 
 impl Canvas {
     /// Keeps the image's pixels for the next command, and gives their place in the list. Gives
-    /// `None` if another thread has reloaded them, at a size that no longer holds `view`.
+    /// `None` if another thread has just reloaded them, at a size that no longer holds `region`.
     #[inline(always)]
-    pub(super) fn hold(&mut self, image: &Image, view: View) -> Option<u16> {
+    pub(super) fn hold(&mut self, image: &Image, region: Area) -> Option<u16> {
+        // A reload changes the version before the address, so they are read the other way round.
+        let place = self
+            .surface
+            .list
+            .find_bitmap(image.shared.address.load(Ordering::Acquire));
+        if place.is_some() && image.is_current() {
+            place
+        } else {
+            self.hold_anew(image, region, place)
+        }
+    }
+
+    #[cold]
+    fn hold_anew(&mut self, image: &Image, region: Area, place: Option<u16>) -> Option<u16> {
         let list = &mut self.surface.list;
-        let place = match list.find_bitmap(image.shared.address.load(Ordering::Acquire)) {
-            Some(place) => place,
-            None => list.add_bitmap(image.bitmap()),
-        };
+        let place = place.unwrap_or_else(|| list.add_bitmap(image.bitmap()));
         let bitmap = &list.bitmaps[place as usize];
-        (view.region.right as usize <= bitmap.width && view.region.bottom as usize <= bitmap.height)
+        (region.right as usize <= bitmap.width && region.bottom as usize <= bitmap.height)
             .then_some(place)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use super::geometry::{Clip, Matrix, Point, point};
+use super::geometry::{Clip, Matrix, Point, point, whole};
 use super::{Canvas, Paint};
 use crate::raster::{Area, Edge, Op};
 
@@ -196,8 +196,8 @@ fn add_edge(edges: &mut Vec<Edge>, area: Area, from: Point, to: Point) {
         return;
     }
     let mut push = |a: Point, b: Point| {
-        let fixed = |y: f64| (y * 65536.0 + 0.5) as i32;
-        let x = |x: f64| (x.max(min.x).min(max.x) - min.x) as f32;
+        let fixed = |length: f64| whole(length * 65536.0);
+        let x = |x: f64| fixed(x.max(min.x).min(max.x) - min.x);
         if fixed(a.y) < fixed(b.y) {
             edges.push(Edge {
                 top: fixed(a.y),

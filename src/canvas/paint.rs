@@ -85,13 +85,8 @@ impl Canvas {
             Paint::Gradient(gradient) => self.ramp(gradient),
         };
         let blend = self.scope.blend;
-        self.surface.push(Command {
-            area,
-            color: color.bits(),
-            ramp,
-            blend,
-            op,
-        });
+        self.surface
+            .push(Command::new(area, op, color, ramp, blend));
     }
 
     /// A gradient with no length is its second colour.

@@ -34,13 +34,8 @@ impl Canvas {
     fn cover_clip(&mut self, color: Color, op: Op) {
         let area = self.scope.clip.area;
         if !area.is_empty() {
-            self.surface.push(Command {
-                area,
-                color: color.bits(),
-                ramp: 0,
-                blend: Blend::Replace,
-                op,
-            });
+            self.surface
+                .push(Command::new(area, op, color, 0, Blend::Replace));
         }
     }
 

@@ -14,6 +14,7 @@ pub(super) struct Scope {
     pub zoom: f64,
     pub upright: bool,
     pub uniform: bool,
+    pub shift_only: bool,
     pub identity: bool,
 }
 
@@ -26,6 +27,7 @@ impl Scope {
             zoom: 1.0,
             upright: true,
             uniform: true,
+            shift_only: true,
             identity: true,
         }
     }
@@ -162,6 +164,7 @@ impl Canvas {
             zoom,
             upright: matrix.is_upright(),
             uniform: matrix.is_uniform(),
+            shift_only: (matrix.x, matrix.y) == (Matrix::IDENTITY.x, Matrix::IDENTITY.y),
             identity: matrix == Matrix::IDENTITY,
             ..self.scope
         }

@@ -1,6 +1,6 @@
 //! Drawing images.
 
-use super::geometry::{Matrix, Point, point};
+use super::geometry::{Matrix, Point, point, whole};
 use super::image::View;
 use super::{Canvas, Image};
 use crate::math::{Affine2, IntoVec2, Number, Vec2};
@@ -117,6 +117,14 @@ impl<'a> Sprite<'a> {
     pub fn smooth(self, smooth: bool) -> Self {
         Self { smooth, ..self }
     }
+
+    #[inline]
+    fn faded_tint(&self) -> Color {
+        Color {
+            a: (self.tint.a as f32 * self.opacity.clamp(0.0, 1.0) + 0.5) as u8,
+            ..self.tint
+        }
+    }
 }
 
 impl<'a> From<&'a Image> for Sprite<'a> {
@@ -137,26 +145,50 @@ impl Canvas {
     /// Draws an [`Image`] with its top left at `pos`, or a [`Sprite`] with its origin there.
     #[inline]
     pub fn draw<'a>(&mut self, sprite: impl Into<Sprite<'a>>, pos: impl IntoVec2) {
-        self.draw_sprite(&sprite.into(), pos.into_vec2());
+        let (sprite, pos) = (sprite.into(), pos.into_vec2());
+        // Inlined, so that for a plain image the compiler settles most of this.
+        let tint = if sprite.opacity == 1.0 {
+            sprite.tint
+        } else {
+            sprite.faded_tint()
+        };
+        if !(sprite.angle == 0.0 && sprite.scale == Vec2::ONE && self.scope.shift_only) {
+            self.draw_transformed(sprite, pos, tint);
+        } else if sprite.flip_x || sprite.flip_y || sprite.origin != Vec2::ZERO {
+            self.draw_unscaled(
+                sprite.image,
+                Point::from(pos) - sprite.origin.into(),
+                [sprite.flip_x, sprite.flip_y],
+                tint,
+            );
+        } else {
+            self.draw_plain(sprite.image, pos, tint);
+        }
     }
 
-    fn draw_sprite(&mut self, sprite: &Sprite, pos: Vec2) {
-        let view = sprite.image.view();
-        let mut tint = sprite.tint;
-        if sprite.opacity != 1.0 {
-            tint.a = (tint.a as f32 * sprite.opacity.clamp(0.0, 1.0) + 0.5) as u8;
-        }
-        let outer = self.scope.matrix;
-        let flips = [sprite.flip_x, sprite.flip_y];
+    fn draw_plain(&mut self, image: &Image, pos: Vec2, tint: Color) {
+        self.blit(
+            image,
+            image.view(),
+            Point::from(pos) + self.scope.matrix.shift,
+            [false; 2],
+            tint,
+        );
+    }
+
+    fn draw_unscaled(&mut self, image: &Image, corner: Point, flips: [bool; 2], tint: Color) {
+        self.blit(
+            image,
+            image.view(),
+            corner + self.scope.matrix.shift,
+            flips,
+            tint,
+        );
+    }
+
+    fn draw_transformed(&mut self, sprite: Sprite, pos: Vec2, tint: Color) {
+        let (view, outer) = (sprite.image.view(), self.scope.matrix);
         let (scale, origin) = (Point::from(sprite.scale), Point::from(sprite.origin));
-        if sprite.angle == 0.0
-            && scale == point(1.0, 1.0)
-            && outer.x == point(1.0, 0.0)
-            && outer.y == point(0.0, 1.0)
-        {
-            let corner = (Point::from(pos) - origin + outer.shift).snap();
-            return self.blit(sprite.image, view, corner, flips, tint);
-        }
         let turn = if sprite.angle == 0.0 {
             point(1.0, 0.0)
         } else {
@@ -189,13 +221,7 @@ impl Canvas {
     /// Draws `image` pixel for pixel with its top left on the canvas pixel `pos`, whatever the
     /// transform. A white image with the tint for its colour is a glyph.
     pub(crate) fn stamp(&mut self, image: &Image, pos: Vec2, tint: Color) {
-        self.blit(
-            image,
-            image.view(),
-            Point::from(pos).snap(),
-            [false; 2],
-            tint,
-        );
+        self.blit(image, image.view(), pos.into(), [false; 2], tint);
     }
 
     /// Draws `image` where `placement` takes its pixels, in the current coordinates.
@@ -210,23 +236,12 @@ impl Canvas {
     }
 
     #[inline(always)]
-    fn shows(&self, view: View, tint: Color) -> bool {
-        tint.a != 0 && !view.opacity.is_invisible()
-            || matches!(self.scope.blend, Blend::Replace) && !view.region.is_empty()
-    }
-
-    #[inline(always)]
     fn push_image(&mut self, area: Area, tint: Color, op: Op) {
-        self.surface.push(Command {
-            area,
-            color: tint.bits(),
-            ramp: 0,
-            blend: self.scope.blend,
-            op,
-        });
+        self.surface
+            .push(Command::new(area, op, tint, 0, self.scope.blend));
     }
 
-    /// `corner` is on a whole canvas pixel.
+    /// `corner` is in canvas pixels.
     #[inline(always)]
     fn blit(
         &mut self,
@@ -236,16 +251,30 @@ impl Canvas {
         [flip_x, flip_y]: [bool; 2],
         tint: Color,
     ) {
-        let View { region, opacity } = view;
-        let size = point(region.width() as i32 as f64, region.height() as i32 as f64);
-        if let Some(area) = self.scope.clip.cut(corner, corner + size)
-            && self.shows(view, tint)
-            && let Some(bitmap) = self.hold(image, view)
+        let (View { region, opacity }, clip) = (view, self.scope.clip.area);
+        if !(corner.x.abs() < 1e6 && corner.y.abs() < 1e6) {
+            return;
+        }
+        let (x, y) = (whole(corner.x), whole(corner.y));
+        let (left, right) = (
+            x.max(clip.left as i32),
+            (x + (region.right - region.left) as i32).min(clip.right as i32),
+        );
+        let (top, bottom) = (
+            y.max(clip.top as i32),
+            (y + (region.bottom - region.top) as i32).min(clip.bottom as i32),
+        );
+        if left < right
+            && top < bottom
+            && let Some(bitmap) = self.hold(image, region)
         {
-            let (left, top) = (
-                (area.left as i32 - corner.x as i32) as u16,
-                (area.top as i32 - corner.y as i32) as u16,
-            );
+            let area = Area {
+                left: left as u16,
+                top: top as u16,
+                right: right as u16,
+                bottom: bottom as u16,
+            };
+            let (left, top) = ((left - x) as u16, (top - y) as u16);
             let x = if flip_x {
                 region.right - 1 - left
             } else {
@@ -273,7 +302,7 @@ impl Canvas {
 
     /// `matrix` takes the image's pixels to the canvas's.
     fn place(&mut self, image: &Image, view: View, mut matrix: Matrix, tint: Color, smooth: bool) {
-        if !matrix.is_finite() || !self.shows(view, tint) {
+        if !matrix.is_finite() || view.region.is_empty() {
             return;
         }
         let region = view.region;
@@ -306,33 +335,46 @@ impl Canvas {
             let fringe = Point::splat(if smooth { 0.5 } else { 0.0 });
             self.scope.clip.touched(min - fringe, max + fringe)
         };
+        let Some(area) = area else { return };
         let inverse = matrix.inverse();
+        let density = point(
+            point(inverse.x.x, inverse.y.x).length(),
+            point(inverse.x.y, inverse.y.y).length(),
+        );
         // Beyond these the kernel's `f32` would overflow, and a sliver so thin shows nothing.
-        let sane = |step: Point| (1e-30..1e16).contains(&step.dot(step));
-        if let Some(area) = area
-            && sane(point(inverse.x.x, inverse.y.x))
-            && sane(point(inverse.x.y, inverse.y.y))
-            && let Some(bitmap) = self.hold(image, view)
-        {
-            // Floats are finest near the anchor. The clip must not move it, or it could change the picture.
-            let anchor = matrix
-                .apply(size * 0.5)
-                .snap()
-                .max(Point::ZERO)
-                .min(self.size().into());
-            let samples = &mut self.surface.list.samples;
-            samples.push(Sample {
-                bitmap,
-                region,
-                anchor: anchor.to_vec2(),
-                origin: inverse.apply(anchor + Point::splat(0.5)).to_vec2(),
-                per_x: inverse.x.to_vec2(),
-                per_y: inverse.y.to_vec2(),
-                smooth,
-                upright,
-            });
-            let op = Op::Sample(samples.len() as u32 - 1);
-            self.push_image(area, tint, op);
+        let sane = |density: f64| (1e-15..1e8).contains(&density);
+        if !(sane(density.x) && sane(density.y)) {
+            return;
         }
+        let Some(bitmap) = self.hold(image, region) else {
+            return;
+        };
+        let (half, mut squeeze) = (size * 0.5, point(1.0, 1.0));
+        if !(upright || smooth) {
+            // A hard edge reaches a little further, so that turned neighbours leave no pinholes.
+            let grown = half + density * 0.002;
+            squeeze = point(half.x / grown.x, half.y / grown.y);
+        }
+        // Floats are finest near the anchor. The clip must not move it, or it could change the picture.
+        let anchor = matrix
+            .apply(half)
+            .snap()
+            .max(Point::ZERO)
+            .min(self.size().into());
+        let samples = &mut self.surface.list.samples;
+        samples.push(Sample {
+            bitmap,
+            region,
+            anchor: anchor.to_vec2(),
+            origin: ((inverse.apply(anchor + Point::splat(0.5)) - half) * squeeze + half).to_vec2(),
+            per_x: (inverse.x * squeeze).to_vec2(),
+            per_y: (inverse.y * squeeze).to_vec2(),
+            sharpness: density.to_vec2().recip(),
+            margin: (density * if smooth { 0.52 } else { 0.02 } + size * 1e-5).to_vec2(),
+            smooth,
+            upright,
+        });
+        let op = Op::Sample(samples.len() as u32 - 1);
+        self.push_image(area, tint, op);
     }
 }

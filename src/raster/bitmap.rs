@@ -9,7 +9,7 @@ const BLOCK: usize = 8;
 
 /// Which kinds of pixel an image may hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Opacity(u8);
+pub(crate) struct Opacity(pub(super) u8);
 
 impl Opacity {
     const CLEAR: u8 = 1;
@@ -21,11 +21,6 @@ impl Opacity {
     #[inline(always)]
     pub fn is_opaque(self) -> bool {
         self.0 & !Self::COLORED == Self::SOLID
-    }
-
-    #[inline(always)]
-    pub fn is_invisible(self) -> bool {
-        self.0 == Self::CLEAR
     }
 
     /// Every pixel is either opaque or invisible.

@@ -1,6 +1,6 @@
 //! What is recorded: one command for each draw call, in canvas pixels.
 
-use super::Opacity;
+use super::{Color, Opacity};
 use crate::math::Vec2;
 
 /// How new colour combines with what is already there; see `Canvas::with_blend`.
@@ -52,7 +52,7 @@ impl Area {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Command {
     /// No pixel outside this changes.
     pub area: Area,
@@ -61,7 +61,73 @@ pub(crate) struct Command {
     /// One more than the index of the gradient that colours a shape, or 0 for none.
     pub ramp: u16,
     pub blend: Blend,
-    pub op: Op,
+    /// The [`Op`], packed. As an enum it would be built in memory piece by piece and then copied
+    /// whole, which stalls the processor.
+    kind: u8,
+    data: u64,
+}
+
+impl Command {
+    #[inline(always)]
+    pub fn new(area: Area, op: Op, color: Color, ramp: u16, blend: Blend) -> Self {
+        let (kind, data) = match op {
+            Op::Rect => (0, 0),
+            Op::Fade(amount) => (1, amount as u64),
+            Op::Round(index) => (2, index as u64),
+            Op::Line(index) => (3, index as u64),
+            Op::Sample(index) => (4, index as u64),
+            Op::Polygon { start, end, crisp } => {
+                (5 + crisp as u8, start as u64 | (end as u64) << 32)
+            }
+            Op::Blit(Blit {
+                bitmap,
+                x,
+                y,
+                flip_x,
+                flip_y,
+                opacity,
+            }) => {
+                let flags = opacity.0 as u64 | (flip_x as u64) << 8 | (flip_y as u64) << 9;
+                (
+                    7,
+                    flags | (bitmap as u64) << 16 | (x as u64) << 32 | (y as u64) << 48,
+                )
+            }
+        };
+        Self {
+            area,
+            color: color.bits(),
+            ramp,
+            blend,
+            kind,
+            data,
+        }
+    }
+
+    #[inline(always)]
+    pub fn op(&self) -> Op {
+        let data = self.data;
+        match self.kind {
+            0 => Op::Rect,
+            1 => Op::Fade(data as u8),
+            2 => Op::Round(data as u32),
+            3 => Op::Line(data as u32),
+            4 => Op::Sample(data as u32),
+            5 | 6 => Op::Polygon {
+                start: data as u32,
+                end: (data >> 32) as u32,
+                crisp: self.kind == 6,
+            },
+            _ => Op::Blit(Blit {
+                opacity: Opacity(data as u8),
+                flip_x: data & 1 << 8 != 0,
+                flip_y: data & 1 << 9 != 0,
+                bitmap: (data >> 16) as u16,
+                x: (data >> 32) as u16,
+                y: (data >> 48) as u16,
+            }),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -113,14 +179,14 @@ pub(crate) struct Line {
     pub half: Vec2,
 }
 
-/// One side of a polygon, from its upper end down. Heights are in 65,536ths of a pixel, and x
+/// One side of a polygon, from its upper end down. Lengths are in 65,536ths of a pixel, and x
 /// counts from the left of the command's area.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     pub top: i32,
     pub bottom: i32,
-    pub x_top: f32,
-    pub x_bottom: f32,
+    pub x_top: i32,
+    pub x_bottom: i32,
     /// 1 if the outline runs down here, and -1 if up.
     pub winding: i32,
 }
@@ -148,6 +214,10 @@ pub(crate) struct Sample {
     /// How far the point moves for one pixel right, and for one pixel down.
     pub per_x: Vec2,
     pub per_y: Vec2,
+    /// Canvas pixels to one of the image's, at right angles to each pair of edges.
+    pub sharpness: Vec2,
+    /// How far outside the region, in its pixels, anything is drawn, allowing for float error.
+    pub margin: Vec2,
     pub smooth: bool,
     /// The image fills the command's area, so it has no edges to find.
     pub upright: bool,

@@ -184,14 +184,15 @@ pub(super) trait Lanes: Simd {
         lanes.as_slice().iter().fold(0, |all, lane| all | lane)
     }
 
-    /// The pixel at each index.
+    /// The pixel at each index. An index past the end gives the last one.
     #[inline(always)]
     fn gather(self, pixels: &[u32], indices: &[u32]) -> Self::u32s {
-        let indices = &indices[..Self::N];
+        assert!(!pixels.is_empty());
+        let (indices, last) = (&indices[..Self::N], pixels.len() - 1);
         Self::u32s::from_fn(
             self,
             #[inline(always)]
-            |lane| pixels[indices[lane] as usize],
+            |lane| pixels[(indices[lane] as usize).min(last)],
         )
     }
 

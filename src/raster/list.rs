@@ -14,11 +14,7 @@ pub(crate) struct List {
     pub(super) commands: Vec<Command>,
     /// Each command's top, and above it the complement of its bottom, packed for a quick search.
     pub(super) spans: Vec<u32>,
-    /// A rough guess at the time one core needs to draw it all, in 64ths of a nanosecond.
-    pub(super) work: u64,
-    /// About how many pixels the commands paint opaque.
-    pub(super) solid: u64,
-    /// It holds as many edges or bitmaps as it should.
+    /// It holds as many bitmaps as it should.
     heavy: bool,
     pub rounds: Vec<Round>,
     pub lines: Vec<Line>,
@@ -37,40 +33,47 @@ impl List {
     /// Adds a command whose area is not empty.
     #[inline(always)]
     pub(super) fn push(&mut self, command: Command) {
-        let area = command.area;
-        let (width, height) = (
-            (area.right - area.left) as u64,
-            (area.bottom - area.top) as u64,
-        );
-        let pixels = width * height;
-        let (work, solid) = match command.op {
-            Op::Rect => (3 * pixels, pixels),
-            Op::Fade(_) => (6 * pixels, 0),
-            Op::Blit(blit) if !blit.opacity.is_cut_out() => (4 * pixels, 0),
-            Op::Blit(blit) => (3 * pixels, pixels >> !blit.opacity.is_opaque() as u32),
-            Op::Round(_) => (10 * pixels, pixels / 2),
-            Op::Line(_) => (128 * (width + height), 0),
-            Op::Polygon { start, end, .. } => {
-                self.heavy |= end as usize >= MAX_EDGES;
-                (4 * pixels + 1000 * (height + (end - start) as u64), 0)
-            }
-            Op::Sample(_) => (12 * pixels, 0),
-        };
-        self.work += work + 1000;
-        self.solid += if command.color >= 0xff00_0000 {
-            solid
-        } else {
-            0
-        };
         self.spans
-            .push(area.top as u32 | (!area.bottom as u32) << 16);
+            .push(command.area.top as u32 | (!command.area.bottom as u32) << 16);
         self.commands.push(command);
     }
 
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
         // A gradient's number, which counts from 1, must fit a `u16`.
-        self.commands.len() >= MAX_COMMANDS - 1 || self.heavy
+        self.commands.len() >= MAX_COMMANDS - 1 || self.heavy || self.edges.len() >= MAX_EDGES
+    }
+
+    /// Rough guesses, from a sample of the commands: the nanoseconds that one core needs to draw
+    /// them, and the pixels that they paint opaque.
+    pub(super) fn estimate(&self) -> (u64, u64) {
+        let step = self.commands.len() / 256 | 1;
+        let (mut work, mut solid) = (0, 0);
+        for command in self.commands[step / 2..].iter().step_by(step) {
+            let (width, height) = (command.area.width() as u64, command.area.height() as u64);
+            let pixels = width * height;
+            // In 64ths of a nanosecond.
+            let (cost, opaque) = match command.op() {
+                Op::Rect => (3 * pixels, pixels),
+                Op::Fade(_) => (6 * pixels, 0),
+                Op::Blit(blit) if blit.opacity.is_opaque() => (3 * pixels, pixels),
+                Op::Blit(blit) if blit.opacity.is_cut_out() => (3 * pixels, pixels / 2),
+                Op::Blit(_) => (5 * pixels, 0),
+                Op::Round(_) => (10 * pixels, pixels / 2),
+                Op::Line(_) => (128 * (width + height), 0),
+                Op::Polygon { start, end, .. } => {
+                    (4 * pixels + 1000 * (height + (end - start) as u64), 0)
+                }
+                Op::Sample(_) => (16 * pixels, 0),
+            };
+            work += cost + 1000;
+            solid += if command.color >= 0xff00_0000 {
+                opaque
+            } else {
+                0
+            };
+        }
+        (work * step as u64 / 64, solid * step as u64)
     }
 
     /// The first row that any command touches, and the one after the last.
@@ -91,11 +94,10 @@ impl List {
         self.samples.clear();
         self.ramps.clear();
         self.bitmaps.clear();
-        (self.work, self.solid, self.heavy) = (0, 0, false);
-        (self.bitmap_pixels, self.largest_bitmap) = (0, 0);
+        (self.bitmap_pixels, self.largest_bitmap, self.heavy) = (0, 0, false);
     }
 
-    /// The bitmap at `address` and its place in `bitmaps`, if it is known to be there.
+    /// The place in `bitmaps` of the bitmap at `address`, if it is known to be there.
     #[inline(always)]
     pub fn find_bitmap(&self, address: usize) -> Option<u16> {
         let place = *self.places.get(Self::hash(address))?;

@@ -141,7 +141,8 @@ impl Surface {
         } = *self;
         let (top, bottom) = list.rows();
         let (top, bottom) = (top / BAND * BAND, bottom.next_multiple_of(BAND).min(height));
-        let cull = list.solid > 4 * (width * (bottom - top)) as u64;
+        let (nanos, solid) = list.estimate();
+        let cull = solid > 4 * (width * (bottom - top)) as u64;
         let draw_band = |pixels: &mut [u32], top: usize, scratch: &mut Scratch| {
             kernels::draw(
                 level,
@@ -155,9 +156,7 @@ impl Surface {
                 },
             );
         };
-        let threads = self
-            .threads
-            .unwrap_or_else(|| threads::count_for(list.work / 64));
+        let threads = self.threads.unwrap_or_else(|| threads::count_for(nanos));
         if self.workers.len() < threads {
             self.workers.resize_with(threads, Mutex::default);
         }
@@ -174,7 +173,7 @@ impl Surface {
             }
         } else {
             let first = &list.commands[0];
-            let cleared = matches!(first.op, Op::Rect)
+            let cleared = matches!(first.op(), Op::Rect)
                 && (first.area, first.ramp) == (Area::of_size(width, height), 0)
                 && pixel::overwrite(first.color, first.blend).is_some();
             // A vector may reach past the end of a band, into pixels that another thread holds.

@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 
 use super::rect::WIDE;
 use super::strip::{Column, Strip, for_rows, for_strips};
-use super::{Band, brush};
+use super::{Band, Job, brush};
 use crate::raster::lanes::Lanes;
-use crate::raster::{Blend, Blit, Command, SLACK, pixel};
+use crate::raster::{Area, Bitmap, Blend, Blit, Command, Op, SLACK, pixel};
 
 /// Where in the bitmap each row of the band starts. Rows that the image does not reach may wrap.
 #[derive(Clone, Copy)]
@@ -18,13 +18,11 @@ struct Source<'a> {
 
 impl<'a> Source<'a> {
     #[inline(always)]
-    fn new(band: &Band<'a>, command: &Command, blit: Blit) -> Self {
-        let bitmap = &*band.list.bitmaps[blit.bitmap as usize];
+    fn new(bitmap: &'a Bitmap, top: usize, command: &Command, blit: Blit) -> Self {
         let width = bitmap.width as i32;
         let step = if blit.flip_y { -width } else { width };
-        let start = blit.y as i32 * width
-            + blit.x as i32
-            + (band.top as i32 - command.area.top as i32) * step;
+        let start =
+            blit.y as i32 * width + blit.x as i32 + (top as i32 - command.area.top as i32) * step;
         Self {
             pixels: &bitmap.padded,
             start: start as u32,
@@ -53,49 +51,156 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Laid on top and not mirrored left to right, and tinted only if it is a crisp glyph.
 #[inline(always)]
-pub(super) fn draw<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32, blit: Blit) {
-    let (area, opacity, zero) = (command.area, blit.opacity, simd.int(0));
-    let glyph = opacity.is_white() && opacity.is_cut_out() && command.color >= 0xff00_0000;
-    if blit.flip_x || !matches!(command.blend, Blend::Alpha) || command.color != u32::MAX && !glyph
-    {
-        return draw_any(simd, band, command, rows, blit);
-    }
-    let (source, left, width) = (
-        Source::new(band, command, blit),
-        area.left as usize,
-        area.width(),
+pub(super) fn is_simple(command: &Command, blit: Blit) -> bool {
+    let opacity = blit.opacity;
+    matches!(command.blend, Blend::Alpha)
+        && !blit.flip_x
+        && (command.color == u32::MAX
+            || opacity.is_white() && opacity.is_cut_out() && command.color >= 0xff00_0000)
+        && !is_wide_copy(command, blit)
+}
+
+#[inline(always)]
+fn is_wide_copy(command: &Command, blit: Blit) -> bool {
+    command.area.width() >= WIDE
+        && command.color == u32::MAX
+        && !blit.flip_x
+        && (matches!(command.blend, Blend::Replace)
+            || matches!(command.blend, Blend::Alpha) && blit.opacity.is_opaque())
+}
+
+/// Draws jobs while they are simple, and gives the rest.
+#[inline(never)]
+pub(super) fn draw_simple<'a, S: Lanes>(
+    simd: S,
+    band: &mut Band,
+    mut jobs: &'a [Job],
+) -> &'a [Job] {
+    let (pixels, stride, top, bitmaps) = (
+        &mut *band.pixels,
+        band.stride,
+        band.top,
+        &band.list.bitmaps[..],
     );
-    let copies = opacity.is_opaque() && !glyph;
-    if copies && width >= WIDE {
-        let mut column = Column::new(band.pixels, band.stride, left);
-        return for_rows!(row in rows => column.row(row, width).copy_from_slice(source.row(row, width)));
-    }
-    let color = simd.int(command.color);
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            while let [Job { command, rows }, rest @ ..] = jobs
+                && let Op::Blit(blit) = command.op()
+                && is_simple(command, blit)
+            {
+                jobs = rest;
+                let (area, source) = (
+                    command.area,
+                    Source::new(&bitmaps[blit.bitmap as usize], top, command, blit),
+                );
+                if blit.opacity.is_cut_out() {
+                    let copies = blit.opacity.is_opaque() && command.color == u32::MAX;
+                    cut_out(
+                        simd,
+                        source,
+                        pixels,
+                        stride,
+                        area,
+                        *rows,
+                        (!copies).then_some(command.color),
+                    );
+                } else {
+                    soft(simd, source, pixels, stride, area, *rows);
+                }
+            }
+            jobs
+        },
+    )
+}
+
+/// With no `color`, every pixel is opaque.
+#[inline(always)]
+fn cut_out<S: Lanes>(
+    simd: S,
+    mut source: Source,
+    pixels: &mut [u32],
+    stride: u16,
+    area: Area,
+    rows: u32,
+    color: Option<u32>,
+) {
+    let tint = simd.int(color.unwrap_or(u32::MAX));
     for_strips!(strip in simd, area => {
-        let source = source.shifted((strip.x - left) as isize);
-        let mut column = Column::new(band.pixels, band.stride, strip.x);
-        if copies && strip.whole {
+        let mut column = Column::new(pixels, stride, strip.x);
+        if color.is_none() && strip.whole {
             for_rows!(row in rows => column.row(row, S::N).copy_from_slice(source.row(row, S::N)));
-        } else if opacity.is_cut_out() {
-            column.update(simd, rows, #[inline(always)] |row, below| {
-                let above = S::u32s::from_slice(simd, source.row(row, S::N));
-                (strip.inside & above.simd_ne(zero)).select(above & color, below)
-            });
         } else {
+            let tint = strip.inside.select(tint, simd.int(0));
             column.update(simd, rows, #[inline(always)] |row, below| {
-                let above = S::u32s::from_slice(simd, source.row(row, S::N));
-                simd.over(below, strip.inside.select(above, zero))
+                let above = S::u32s::from_slice(simd, source.row(row, S::N)) & tint;
+                above.simd_ne(0).select(above, below)
             });
         }
+        source = source.shifted(S::N as isize);
     });
 }
 
-/// Mirrored, tinted, or in another blend mode.
+#[inline(always)]
+fn soft<S: Lanes>(
+    simd: S,
+    mut source: Source,
+    pixels: &mut [u32],
+    stride: u16,
+    area: Area,
+    rows: u32,
+) {
+    let (mut x, zero) = (area.left as usize, simd.int(0));
+    // Two strips at a time halve the loops over rows, each of which ends in a hard branch.
+    while x + S::N < area.right as usize {
+        let (mut column, inside) = (
+            Column::new(pixels, stride, x),
+            Strip::new(simd, x + S::N, area).inside,
+        );
+        for_rows!(row in rows => {
+            let (above, below) = (source.row(row, 2 * S::N), column.row(row, 2 * S::N));
+            let left = simd.over(simd.load(below, 0), simd.load(above, 0));
+            let right = simd.over(simd.load(below, S::N), inside.select(simd.load(above, S::N), zero));
+            simd.store(below, 0, left);
+            simd.store(below, S::N, right);
+        });
+        (x, source) = (x + 2 * S::N, source.shifted(2 * S::N as isize));
+    }
+    if x < area.right as usize {
+        let inside = Strip::new(simd, x, area).inside;
+        Column::new(pixels, stride, x).update(
+            simd,
+            rows,
+            #[inline(always)]
+            |row, below| {
+                simd.over(
+                    below,
+                    inside.select(S::u32s::from_slice(simd, source.row(row, S::N)), zero),
+                )
+            },
+        );
+    }
+}
+
 #[inline(never)]
-fn draw_any<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32, blit: Blit) {
+pub(super) fn draw<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32, blit: Blit) {
+    let (area, layer) = (command.area, Layer::new(command));
+    let source = Source::new(
+        &band.list.bitmaps[blit.bitmap as usize],
+        band.top,
+        command,
+        blit,
+    );
+    if is_wide_copy(command, blit) {
+        let (mut column, width) = (
+            Column::new(band.pixels, band.stride, area.left as usize),
+            area.width(),
+        );
+        return for_rows!(row in rows => column.row(row, width).copy_from_slice(source.row(row, width)));
+    }
     simd.vectorize(#[inline(always)] move || {
-        let (area, source, layer) = (command.area, Source::new(band, command, blit), Layer::new(command));
         for_strips!(strip in simd, area => {
             let offset = (strip.x - area.left as usize) as isize;
             let source = source.shifted(if blit.flip_x { 1 - offset - S::N as isize } else { offset });

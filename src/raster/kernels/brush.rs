@@ -91,39 +91,72 @@ impl<'a> Brush<'a> {
     /// Paints `rows` of a strip that are wholly covered.
     #[inline(always)]
     pub fn fill<S: Lanes>(self, simd: S, band: &mut Band, strip: Strip<S>, rows: u32) {
-        let mut column = Column::new(band.pixels, band.stride, strip.x);
+        let column = Column::new(band.pixels, band.stride, strip.x);
         if let Some(color) = self.overwrite {
-            let color = simd.int(color);
-            if strip.whole {
-                let colors = color.as_slice();
-                for_rows!(row in rows => column.row(row, S::N).copy_from_slice(colors));
-            } else {
-                column.update(
-                    simd,
-                    rows,
-                    #[inline(always)]
-                    |_, below| strip.inside.select(color, below),
-                );
-            }
-            return;
-        }
-        let color = strip.inside.select(simd.int(self.color), simd.int(0));
-        if self.plain {
-            let (amount, (even, odd)) = (simd.alpha(color), simd.split(color | 0xff00_0000));
-            let (even, odd, rest) = (even * amount + 128, odd * amount + 128, amount ^ 255);
-            column.update(
-                simd,
-                rows,
-                #[inline(always)]
-                |_, below| {
-                    let below = simd.split(below);
-                    simd.join(below.0 * rest + even, below.1 * rest + odd)
-                },
-            );
+            overwrite(simd, column, strip, rows, simd.int(color));
+        } else if self.plain {
+            Wash::new(simd, simd.int(self.color)).lay::<1>(simd, column, strip, rows);
         } else {
-            for_rows!(row in rows => simd.store(&mut band.scratch.stage.cover[row], 0, color));
+            let cover = strip.inside.select(simd.int(u32::MAX), simd.int(0));
+            for_rows!(row in rows => simd.store(&mut band.scratch.stage.cover[row], 0, cover));
             paint_staged(simd, band, self.command, strip.x, rows);
         }
+    }
+}
+
+#[inline(always)]
+pub(super) fn overwrite<S: Lanes>(
+    simd: S,
+    mut column: Column,
+    strip: Strip<S>,
+    rows: u32,
+    color: S::u32s,
+) {
+    if strip.whole {
+        let colors = color.as_slice();
+        for_rows!(row in rows => column.row(row, S::N).copy_from_slice(colors));
+    } else {
+        column.update(
+            simd,
+            rows,
+            #[inline(always)]
+            |_, below| strip.inside.select(color, below),
+        );
+    }
+}
+
+/// A translucent colour, with its half of the blend worked out.
+#[derive(Clone, Copy)]
+pub(super) struct Wash<S: Lanes> {
+    even: S::u16s,
+    odd: S::u16s,
+    rest: S::u16s,
+}
+
+impl<S: Lanes> Wash<S> {
+    #[inline(always)]
+    pub fn new(simd: S, straight: S::u32s) -> Self {
+        let (amount, (even, odd)) = (simd.alpha(straight), simd.split(straight | 0xff00_0000));
+        Self {
+            even: even * amount + 128,
+            odd: odd * amount + 128,
+            rest: amount ^ 255,
+        }
+    }
+
+    /// Lays it on `STRIPS` strips side by side, all whole but the `last`.
+    #[inline(always)]
+    pub fn lay<const STRIPS: usize>(self, simd: S, mut column: Column, last: Strip<S>, rows: u32) {
+        for_rows!(row in rows => {
+            let (pixels, mut strip) = (column.row(row, STRIPS * S::N), 0);
+            while strip < STRIPS {
+                let before = simd.load(pixels, strip * S::N);
+                let (even, odd) = simd.split(before);
+                let after = simd.join(even * self.rest + self.even, odd * self.rest + self.odd);
+                simd.store(pixels, strip * S::N, if strip + 1 < STRIPS { after } else { last.inside.select(after, before) });
+                strip += 1;
+            }
+        });
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) fn keep_visible<'a, S: Lanes>(
     simd: S,
     band: &mut Band,
     jobs: &'a mut [Job],
-) -> &'a mut [Job] {
+) -> &'a [Job] {
     let mut words = std::mem::take(&mut band.scratch.hidden);
     words.clear();
     words.resize(band.stride as usize + 4 * SLACK, 0);
@@ -25,18 +25,18 @@ pub(super) fn keep_visible<'a, S: Lanes>(
         || walk(simd, band, jobs, &mut words),
     );
     band.scratch.hidden = words;
-    &mut jobs[first..]
+    &jobs[first..]
 }
 
 /// Moves the jobs to keep to the end, and gives the index of the first.
 #[inline(always)]
 fn walk<S: Lanes>(simd: S, band: &Band, jobs: &mut [Job], hidden: &mut [u32]) -> usize {
-    let (commands, zero) = (&band.list.commands[..], simd.int(0));
+    let zero = simd.int(0);
     let (mut index, mut first) = (jobs.len(), jobs.len());
     while index > 0 {
         index -= 1;
-        let job = jobs[index];
-        let command = &commands[job.command as usize];
+        let job = &jobs[index];
+        let command = &job.command;
         let (left, width) = (command.area.left as usize, command.area.width());
         let mut open = zero;
         // Most commands are narrow, and a fixed number of steps leaves no branch to guess.
@@ -57,14 +57,16 @@ fn walk<S: Lanes>(simd: S, band: &Band, jobs: &mut [Job], hidden: &mut [u32]) ->
             continue;
         }
         let rows = simd.any_bits(open);
-        first -= 1;
-        jobs[first] = Job { rows, ..job };
+
         if command.color >= 0xff00_0000
             && command.ramp == 0
             && matches!(command.blend, Blend::Alpha | Blend::Replace)
         {
             hide(simd, band, command, rows, hidden);
         }
+        first -= 1;
+        jobs[first] = jobs[index];
+        jobs[first].rows = rows;
     }
     first
 }
@@ -81,7 +83,7 @@ fn hide<S: Lanes>(simd: S, band: &Band, command: &Command, rows: u32, hidden: &m
             })
         };
     }
-    match command.op {
+    match command.op() {
         Op::Blit(blit) if !blit.opacity.is_opaque() => {
             let Blit {
                 flip_x: false,

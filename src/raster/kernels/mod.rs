@@ -19,7 +19,7 @@ pub(crate) use brush::blend_run;
 
 use super::lanes::{Lanes, Level, dispatch};
 use super::list::List;
-use super::{Area, BAND, Op};
+use super::{BAND, Command, Op};
 
 /// Memory that the kernels reuse.
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub(super) struct Scratch {
 /// A command that touches the band, and the rows where it can be seen.
 #[derive(Clone, Copy, Default)]
 struct Job {
-    command: u32,
+    command: Command,
     rows: u32,
 }
 
@@ -50,16 +50,6 @@ pub(super) struct Band<'a> {
     pub cull: bool,
 }
 
-impl Band<'_> {
-    /// The rows of the band that `area` touches.
-    #[inline(always)]
-    fn rows_of(&self, area: Area) -> u32 {
-        let start = (area.top as usize).saturating_sub(self.top);
-        let spare = (self.top + BAND).saturating_sub(area.bottom as usize);
-        u32::MAX << start & u32::MAX >> spare
-    }
-}
-
 pub(super) fn draw(level: Level, mut band: Band) {
     dispatch!(level, simd => simd.vectorize(#[inline(always)] || draw_with(simd, &mut band)));
 }
@@ -67,14 +57,20 @@ pub(super) fn draw(level: Level, mut band: Band) {
 #[inline(always)]
 fn draw_with<S: Lanes>(simd: S, band: &mut Band) {
     let (list, mut jobs) = (band.list, std::mem::take(&mut band.scratch.jobs));
-    let mut found = find_jobs(simd, band, &mut jobs);
-    if band.cull {
-        found = cull::keep_visible(simd, band, found);
-    }
-    for &Job { command, rows } in &*found {
-        let command = &list.commands[command as usize];
-        match command.op {
+    let found = find_jobs(simd, band, &mut jobs);
+    let mut left = if band.cull {
+        cull::keep_visible(simd, band, found)
+    } else {
+        found
+    };
+    while let [Job { command, rows }, rest @ ..] = left {
+        let (rows, all) = (*rows, std::mem::replace(&mut left, rest));
+        match command.op() {
+            Op::Rect if rect::is_simple(command) => left = rect::fill_simple(simd, band, all),
             Op::Rect => rect::fill(simd, band, command, rows),
+            Op::Blit(blit) if blit::is_simple(command, blit) => {
+                left = blit::draw_simple(simd, band, all)
+            }
             Op::Blit(blit) => blit::draw(simd, band, command, rows, blit),
             Op::Fade(amount) => rect::fade(simd, band, command, rows, amount),
             Op::Round(index) => {
@@ -103,41 +99,38 @@ fn draw_with<S: Lanes>(simd: S, band: &mut Band) {
 /// recorded, and it is work that threads can share.
 #[inline(always)]
 fn find_jobs<'a, S: Lanes>(simd: S, band: &Band, jobs: &'a mut Vec<Job>) -> &'a mut [Job] {
-    let (spans, commands) = (&band.list.spans[..], &band.list.commands[..]);
-    if jobs.len() < spans.len() {
-        jobs.resize(spans.len(), Job::default());
-    }
-    let (last_row, first_end) = ((band.top + BAND - 1) as u16, !(band.top as u16 + 1));
+    let (spans, commands, top) = (&band.list.spans[..], &band.list.commands[..], band.top);
+    let (last_row, first_end) = ((top + BAND - 1) as u16, !(top as u16 + 1));
     let limits: S::u16s = simd
         .int(last_row as u32 | (first_end as u32) << 16)
         .bitcast();
+    if jobs.len() < spans.len() {
+        jobs.resize(spans.len(), Job::default());
+    }
     let (jobs, mut count) = (&mut jobs[..], 0);
     for (chunk, spans) in spans.chunks(64).enumerate() {
-        let mut hits = 0_u64;
-        if let Ok(spans) = <&[u32; 64]>::try_from(spans) {
-            let mut at = 0;
-            while at < 64 {
-                let excess = simd
-                    .load(spans, at)
-                    .bitcast::<S::u16s>()
-                    .saturating_sub(limits);
-                hits |= excess.bitcast::<S::u32s>().simd_eq(0).to_bitmask() << at;
-                at += S::N;
-            }
-        } else {
-            for (at, &span) in spans.iter().enumerate() {
-                hits |=
-                    ((span as u16 <= last_row && (span >> 16) as u16 <= first_end) as u64) << at;
-            }
+        let (mut hits, mut at) = (0_u64, 0);
+        while at + S::N <= spans.len() {
+            let excess = simd
+                .load(spans, at)
+                .bitcast::<S::u16s>()
+                .saturating_sub(limits);
+            hits |= excess.bitcast::<S::u32s>().simd_eq(0).to_bitmask() << at;
+            at += S::N;
+        }
+        while at < spans.len() {
+            hits |= ((spans[at] as u16 <= last_row && (spans[at] >> 16) as u16 <= first_end)
+                as u64)
+                << at;
+            at += 1;
         }
         while hits != 0 {
-            let command = chunk * 64 + hits.trailing_zeros() as usize;
-            jobs[count] = Job {
-                command: command as u32,
-                rows: band.rows_of(commands[command].area),
-            };
-            count += 1;
-            hits &= hits - 1;
+            let command = &commands[chunk * 64 + hits.trailing_zeros() as usize];
+            let above = (command.area.top as usize).saturating_sub(top);
+            let below = (top + BAND).saturating_sub(command.area.bottom as usize);
+            jobs[count].command = *command;
+            jobs[count].rows = u32::MAX << above & u32::MAX >> below;
+            (count, hits) = (count + 1, hits & (hits - 1));
         }
     }
     &mut jobs[..count]

@@ -2,23 +2,72 @@
 
 use fearless_simd::prelude::*;
 
+use super::brush::{self, Brush, Wash};
 use super::strip::{Column, Strip, for_rows, for_strips};
-use super::{Band, brush};
+use super::{Band, Job};
 use crate::raster::lanes::Lanes;
-use crate::raster::{Command, SLACK, pixel};
+use crate::raster::{Blend, Command, Op, SLACK, pixel};
 
 /// From this width on, copying whole rows beats walking strips.
 pub(super) const WIDE: usize = 128;
 
+/// One colour laid on top, and not so wide that row copies are better.
 #[inline(always)]
-pub(super) fn fill<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32) {
-    let (area, brush) = (command.area, brush::Brush::new(command));
-    match brush.overwrite {
-        Some(color) if area.width() >= WIDE => {
-            fill_rows(band, area.left as usize, area.width(), rows, color)
+pub(super) fn is_simple(command: &Command) -> bool {
+    matches!(
+        (command.op(), command.blend, command.ramp),
+        (Op::Rect, Blend::Alpha, 0)
+    ) && (command.area.width() < WIDE || command.color < 0xff00_0000)
+}
+
+/// Draws jobs while they are simple, and gives the rest. A loop with no calls in it keeps its
+/// constants in registers.
+#[inline(never)]
+pub(super) fn fill_simple<'a, S: Lanes>(
+    simd: S,
+    band: &mut Band,
+    mut jobs: &'a [Job],
+) -> &'a [Job] {
+    let (pixels, stride) = (&mut *band.pixels, band.stride);
+    simd.vectorize(#[inline(always)] move || {
+        while let [Job { command, rows }, rest @ ..] = jobs
+            && is_simple(command)
+        {
+            jobs = rest;
+            let (area, rows, color) = (command.area, *rows, simd.int(command.color));
+            if command.color >= 0xff00_0000 {
+                for_strips!(strip in simd, area => brush::overwrite(simd, Column::new(pixels, stride, strip.x), strip, rows, color));
+                continue;
+            }
+            let (wash, mut x) = (Wash::new(simd, color), area.left as usize);
+            // Each loop over rows ends in a branch that is hard to guess, so have few of them.
+            while x < area.right as usize {
+                let column = Column::new(pixels, stride, x);
+                let count = (area.right as usize - x).div_ceil(S::N).min(4);
+                let last = Strip::new(simd, x + (count - 1) * S::N, area);
+                match count {
+                    1 => wash.lay::<1>(simd, column, last, rows),
+                    2 => wash.lay::<2>(simd, column, last, rows),
+                    3 => wash.lay::<3>(simd, column, last, rows),
+                    _ => wash.lay::<4>(simd, column, last, rows),
+                }
+                x += 4 * S::N;
+            }
         }
-        _ => for_strips!(strip in simd, area => brush.fill(simd, band, strip, rows)),
+        jobs
+    })
+}
+
+#[inline(never)]
+pub(super) fn fill<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32) {
+    let (area, brush) = (command.area, Brush::new(command));
+    if let (Some(color), WIDE..) = (brush.overwrite, area.width()) {
+        return fill_rows(band, area.left as usize, area.width(), rows, color);
     }
+    simd.vectorize(
+        #[inline(always)]
+        move || for_strips!(strip in simd, area => brush.fill(simd, band, strip, rows)),
+    );
 }
 
 /// Made of slice copies, which are fast in every build profile.

@@ -3,11 +3,14 @@
 use fearless_simd::prelude::*;
 
 use super::blit::Layer;
-use super::strip::{ROW, Strip, for_rows, for_strips, rows_between};
+use super::strip::{Column, Strip, for_rows, for_strips, rows_between};
 use super::{Band, brush};
 use crate::math::{Vec2, vec2};
 use crate::raster::lanes::Lanes;
 use crate::raster::{BAND, Blend, Command, SLACK, Sample, pixel};
+
+/// An index that gives the bitmap's last spare pixel, which is transparent.
+const OUTSIDE: u32 = u32::MAX;
 
 /// One strip's lookups. Going through memory is the quickest way out of a vector's lanes.
 #[derive(Default)]
@@ -85,20 +88,18 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
     sample: &Sample,
 ) {
     simd.vectorize(#[inline(always)] move || {
-        let Sample { per_x, per_y, upright, .. } = *sample;
+        let Sample { per_x, per_y, sharpness, .. } = *sample;
         let (pixels, stride, size) = source(band, sample);
-        let (half, last) = (size / 2.0, size - 1.0);
-        // The image's pixels in one canvas pixel, at right angles to each pair of edges.
-        let density = (per_x * per_x + per_y * per_y).map(f32::sqrt);
-        // A hard edge reaches a little further, so that turned neighbours leave no pinholes.
-        let reach = if upright { Vec2::splat(1e20) } else { half + density * if SMOOTH { 0.5 } else { 0.002 } };
-        let sharpness = density.recip();
-        let top = band.top as i32 as f32 - sample.anchor.y;
-        let half_strip = (S::N - 1) as f32 / 2.0;
-        let spread = reach + density * 0.02 + per_x.abs() * half_strip;
-        let origin = sample.origin + per_y * top;
-        let rows_per_pixel = per_y.recip();
-
+        let origin = sample.origin + per_y * (band.top as i32 as f32 - sample.anchor.y);
+        let (half, half_strip) = (size / 2.0, (S::N - 1) as f32 / 2.0);
+        let (rows_per_pixel, spread) = (per_y.recip(), half + sample.margin + per_x.abs() * half_strip);
+        let (mut row_u, mut row_v, mut row) = ([0.0; BAND], [0.0; BAND], 0);
+        while row < BAND {
+            let down = simd.count_from(row as f32);
+            (down * per_y.x + origin.x).store_slice(&mut row_u[row..row + S::N]);
+            (down * per_y.y + origin.y).store_slice(&mut row_v[row..row + S::N]);
+            row += S::N;
+        }
         for_strips!(strip in simd, command.area => {
             let left = strip.x as i32 as f32 - sample.anchor.x;
             let middle = origin - half + per_x * (left + half_strip);
@@ -106,24 +107,32 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
             let rows = rows & rows_between(a.min(b).max_element(), a.max(b).min_element());
 
             let (across, taps) = (simd.count_from(left), &mut band.scratch.taps);
-            let (u, v) = (across * per_x.x + origin.x, across * per_x.y + origin.y);
-            for_rows!(row in rows => {
-                let down = simd.float(ROW[row]);
-                let (u, v) = (u + down * per_y.x, v + down * per_y.y);
-                let (depth_u, depth_v) = (simd.float(reach.x) - (u - half.x).abs(), simd.float(reach.y) - (v - half.y).abs());
-                let (index, shares) = if SMOOTH {
-                    let u = simd.truncate((u - 0.5).max(0.0).min(last.x) * 256.0 + 0.5);
-                    let v = simd.truncate((v - 0.5).max(0.0).min(last.y) * 256.0 + 0.5);
-                    let cover = simd.unit(depth_u * sharpness.x) * simd.unit(depth_v * sharpness.y);
-                    let cover = simd.truncate(cover * 255.0 + brush::ROUND);
-                    ((v >> 8) * stride + (u >> 8), (u & 255) | ((v & 255) << 8) | (cover << 24))
-                } else {
-                    let (x, y) = (simd.truncate(u.max(0.0).min(last.x)), simd.truncate(v.max(0.0).min(last.y)));
-                    (y * stride + x, depth_u.min(depth_v).simd_gt(0.0).select(simd.int(u32::MAX), simd.int(0)))
-                };
-                simd.store(&mut taps.index[row], 0, index);
-                simd.store(&mut taps.shares[row], 0, strip.inside.select(shares, simd.int(0)));
-            });
+            let (u, v) = (across * per_x.x, across * per_x.y);
+            if SMOOTH {
+                let (reach, last) = (half * sharpness + 0.5, size - 1.0);
+                let most = strip.inside.select(simd.float(255.0), simd.float(0.0));
+                for_rows!(row in rows => {
+                    let (u, v) = (u + row_u[row], v + row_v[row]);
+                    let cover_u = simd.float(reach.x) - (u - half.x).abs() * sharpness.x;
+                    let cover_v = simd.float(reach.y) - (v - half.y).abs() * sharpness.y;
+                    let cover = if sample.upright { most } else { simd.unit(cover_u) * simd.unit(cover_v) * most };
+                    // In 256ths of a pixel, from the first pixel's centre.
+                    let u = simd.truncate((u * 256.0 - 127.5).max(0.0).min(last.x * 256.0));
+                    let v = simd.truncate((v * 256.0 - 127.5).max(0.0).min(last.y * 256.0));
+                    let shares = (u & 255) | ((v & 255) << 8) | (simd.truncate(cover + brush::ROUND) << 24);
+                    simd.store(&mut taps.index[row], 0, (v >> 8) * stride + (u >> 8));
+                    simd.store(&mut taps.shares[row], 0, shares);
+                });
+            } else {
+                let width = strip.inside.select(simd.int(size.x.to_bits()), simd.int(0));
+                for_rows!(row in rows => {
+                    let (u, v) = (u + row_u[row], v + row_v[row]);
+                    // As bits, a negative float is greater than any positive one.
+                    let inside = u.to_bits().simd_lt(width) & v.to_bits().simd_lt(size.y.to_bits());
+                    let index = simd.truncate(v) * stride + simd.truncate(u);
+                    simd.store(&mut taps.index[row], 0, inside.select(index, simd.int(OUTSIDE)));
+                });
+            }
             lay::<S, SMOOTH>(simd, band, command, strip.x, rows, pixels, stride as usize);
         });
     });
@@ -145,21 +154,23 @@ fn lay<S: Lanes, const SMOOTH: bool>(
         pixel::premultiply_bits(command.color),
     );
     let (taps, stage) = (&band.scratch.taps, &mut band.scratch.stage);
-    let mut column = super::strip::Column::new(band.pixels, band.stride, x);
+    let mut column = Column::new(band.pixels, band.stride, x);
     // Below the bitmap's last row, where the share is zero, any pixels will do.
     let lower = pixels
         .get(stride..)
         .filter(|lower| lower.len() > 1)
         .unwrap_or(pixels);
     for_rows!(row in rows => {
-        let (index, cover) = (&taps.index[row], simd.load(&taps.shares[row], 0));
-        let mut above = if SMOOTH {
-            let (right, down) = (simd.twice(cover & 255), simd.twice((cover >> 8) & 255));
+        let index = &taps.index[row];
+        let (mut above, cover): (S::u32s, _) = if SMOOTH {
+            let shares = simd.load(&taps.shares[row], 0);
+            let (right, down) = (simd.twice(shares & 255), simd.twice((shares >> 8) & 255));
             let (upper, lower) = (between(simd, pixels, index, right), between(simd, lower, index, right));
             let (even, odd) = (lerp::<S>(upper.0, lower.0, down), lerp::<S>(upper.1, lower.1, down));
-            ((even >> 8) | (odd & 0xff00)).bitcast()
+            (((even >> 8) | (odd & 0xff00)).bitcast(), shares)
         } else {
-            simd.gather(pixels, index) & cover
+            let outside = simd.load(index, 0).simd_eq(OUTSIDE);
+            (simd.gather(pixels, index), outside.select(simd.int(0), simd.int(u32::MAX)))
         };
         if tint != u32::MAX {
             above = simd.multiply(above, simd.int(tint));
