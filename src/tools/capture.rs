@@ -13,6 +13,8 @@ use crate::canvas::Canvas;
 pub(super) struct Capture {
     screenshot: Option<PathBuf>,
     film: Option<Film>,
+    /// A key pressed in passing is no reason to end someone's game if the capture fails.
+    pub started_by_key: bool,
     /// Time spent waiting for files, which the game must not make up for.
     pub delay: Duration,
 }
@@ -51,6 +53,7 @@ impl Capture {
         Ok(Self {
             screenshot: options.screenshot.clone(),
             film,
+            started_by_key: false,
             delay: Duration::ZERO,
         })
     }
@@ -76,6 +79,7 @@ impl Capture {
             return Ok(format!("saved {}", film.finish(picture)?.display()));
         }
         self.film = Some(Film::new(unused_name("recording", "gif"))?);
+        self.started_by_key = true;
         Ok("F7 ends the GIF".into())
     }
 

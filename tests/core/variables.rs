@@ -64,6 +64,18 @@ fn a_bad_variable_is_named_and_nothing_starts() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn a_recording_that_cannot_be_written_stops_the_run_before_any_hook() {
+    let run = Scratch::new("full").run("", &[(HEADLESS, "1"), ("ONFRAME_RECORD", "/dev/full")]);
+    assert!(
+        run.errors.contains("cannot record to \"/dev/full\""),
+        "{}",
+        run.errors
+    );
+    assert_eq!((run.code, run.said.len()), (Some(1), 0));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn with_no_display_the_error_gives_the_way_out() {
     let run = Scratch::new("no display").run("", &[]);
     assert!(

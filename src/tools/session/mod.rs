@@ -1,11 +1,12 @@
 //! One run of a program: the engine with every tool around it. This is what a driver drives.
 
+mod playback;
+
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::capture::Capture;
 use super::dev::Controls;
@@ -14,10 +15,8 @@ use super::recorder::Recorder;
 use super::rewind::History;
 use super::tape::Tape;
 use super::{Options, crash};
-use crate::audio::Cue;
 use crate::canvas::Canvas;
 use crate::input::{Devices, Event};
-use crate::math::Rng;
 use crate::runtime::{Ctx, Ending, Engine, Program, Settings, Stage};
 use crate::storage::Store;
 
@@ -120,6 +119,9 @@ fn open_tape(
 impl Session<dyn Program + '_> {
     /// Starts the program, lets `drive` run its frames, and finishes it whatever happens.
     pub fn run(&mut self, drive: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        if !self.resuming {
+            self.tape.open_target()?;
+        }
         let ending = catch_unwind(AssertUnwindSafe(|| {
             self.start()?;
             drive(self)
@@ -129,9 +131,6 @@ impl Session<dyn Program + '_> {
     }
 
     pub fn start(&mut self) -> Result<()> {
-        if !self.resuming {
-            self.tape.open_target()?;
-        }
         self.engine.start()?;
         self.tape.note_saves();
         if self.resuming {
@@ -241,115 +240,15 @@ impl Session<dyn Program + '_> {
         Ok(())
     }
 
-    fn play_recorded(&mut self, elapsed: Duration) -> Result<()> {
-        if self.host.watched && !self.controls.paused {
-            let waiting = self.lead > elapsed + elapsed / 2;
-            self.lead = self.lead.saturating_sub(elapsed);
-            if waiting {
-                return Ok(());
-            }
-        }
-        let agreed = self.tape.diverged.is_none();
-        if !self.tape.cue_frame()? {
-            self.engine.ctx.quit();
-            return Ok(());
-        }
-        let before = self.engine.ctx.world.clock.total;
-        self.play_take()?;
-        self.lead += self.engine.ctx.world.clock.total - before;
-        if agreed
-            && self.host.watched
-            && let Some(frame) = self.tape.diverged
-        {
-            self.overlay
-                .notify(format_args!("frame {frame} differs from the recording"));
-        }
-        Ok(())
-    }
-
-    fn play_take(&mut self) -> Result<()> {
-        let events = mem::take(&mut self.tape.take.events);
-        self.play(&events, self.tape.take.elapsed)?;
-        self.tape.take.events = events;
-        if self.is_running() {
-            Ok(())
-        } else {
-            self.tape.program_ended()
-        }
-    }
-
-    /// Plays the whole file unseen and unheard, and hands the program to the user.
-    fn fast_forward(&mut self) -> Result<()> {
-        // The frame that closed the last run would close this one too.
-        while self.is_running() && self.tape.cue_frame()? && !self.tape.take.ended_the_program {
-            self.play_take()?;
-            Cue::keep_lasting(&mut self.engine.ctx.cues);
-        }
-        if let Some(frame) = self.tape.diverged {
-            self.overlay
-                .notify(format_args!("the edit changed the game by frame {frame}"));
-        }
-        ensure!(
-            self.is_running(),
-            "the program now quits at frame {} of the run that ONFRAME_RESUME names; \
-             delete that file to start afresh",
-            self.tape.frames
-        );
-        (self.tape.player, self.tape.take.check, self.tape.diverged) = (None, None, None);
-        self.resuming = false;
-        self.tape.journal.go_live(self.host.saves.take());
-        // The file is rewritten, since its checksums must now be those of the new code.
-        self.tape.open_target()
-    }
-
-    /// Starts playing `path` in a session whose init has already run.
-    pub fn replay_after_init(&mut self, path: &Path) -> Result<()> {
-        let advice = "start with `app.replay(path)` in place of `app.headless()`";
-        ensure!(
-            self.tape.frames == 0,
-            "a replay must begin at the first frame; {advice}"
-        );
-
-        let seed = self.tape.load(path, None, &self.engine.settings)?;
-        let rng = &mut self.engine.ctx.world.rng;
-        let missed_seed = seed != self.seed && *rng != Rng::new(self.seed);
-        if missed_seed || self.tape.journal.expects_saves() {
-            self.tape.player = None;
-            let what = if missed_seed {
-                "drawn random numbers"
-            } else {
-                "loaded its saves"
-            };
-            anyhow::bail!(
-                "init has already {what} without \"{}\"; {advice}",
-                path.display()
-            );
-        }
-        if seed != self.seed {
-            *rng = Rng::new(seed);
-        }
-        self.tape.recorder = None;
-        Ok(())
-    }
-
-    pub fn play_to_the_end(&mut self) -> Result<()> {
-        while self.is_running() && self.tape.cue_frame()? {
-            self.play_take()?;
-        }
-        Ok(())
-    }
-
-    /// Ends a replay with the program still running, and tells whether it matched.
-    pub fn eject(&mut self) -> Result<()> {
-        let verdict = self.tape.verdict();
-        (self.tape.player, self.real) = (None, self.sent);
-        verdict
-    }
-
     fn film(&mut self, duration: Duration) -> Result<()> {
         if self.capture.filming() && !self.resuming {
             let start = (self.host.now)();
-            self.capture.film(self.engine.picture(), duration)?;
+            match self.capture.film(self.engine.picture(), duration) {
+                Err(error) if self.capture.started_by_key => {
+                    self.overlay.notify(format_args!("{error:#}"))
+                }
+                filmed => filmed?,
+            }
             self.capture.delay += (self.host.now)() - start;
         }
         Ok(())
@@ -364,7 +263,6 @@ impl Session<dyn Program + '_> {
             return;
         };
         let start = (self.host.now)();
-        // A key pressed in passing is no reason to end someone's game.
         match action(&mut self.capture, self.engine.picture()) {
             Ok(message) => self.overlay.notify(message),
             Err(error) => self.overlay.notify(format_args!("{error:#}")),
