@@ -146,6 +146,8 @@ impl Driver {
         if cfg!(feature = "audio")
             && self.speaker.is_none()
             && window().navigator().user_activation().is_active()
+            // cpal panics in a browser that has Web Audio turned off.
+            && window().get("AudioContext").is_some()
         {
             // Any cue opens the device, and this one changes nothing.
             (self.speaker.insert(Speaker::default())).play(Cue::StopMusic { fade: 0.0 });

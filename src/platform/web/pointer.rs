@@ -48,7 +48,8 @@ impl Pointer {
         if (ours || hovering) && kind != "pointercancel" {
             self.move_to(event, stage, events);
         }
-        if ours {
+        // A drag that began elsewhere on the page is no press.
+        if ours && (self.held != 0 || kind == "pointerdown") {
             // A second button of a mouse comes as a move, so the set is compared each time.
             self.hold(event.buttons(), events);
         }

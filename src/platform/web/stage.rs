@@ -150,8 +150,7 @@ impl Stage {
             return;
         }
         (self.viewport, self.density) = (viewport, density);
-        // Thousandths of a CSS pixel keep float formatting out of the download.
-        let css = |pixels: i32| (f64::from(pixels) / density * 1e3).round() as i64;
+        let css = |pixels: i32| f64::from(pixels) / density;
         let [left, top] = viewport.pos.to_array().map(css);
         let [width, height] = viewport.size.to_array().map(css);
         let rendering = if self.is_blocky(canvas.as_ivec2()) {
@@ -160,8 +159,8 @@ impl Stage {
             "auto"
         };
         self.shown.canvas.style().set_css_text(&format!(
-            "position:absolute;left:{left}e-3px;top:{top}e-3px;width:{width}e-3px;\
-             height:{height}e-3px;image-rendering:{rendering}"
+            "position:absolute;left:{left}px;top:{top}px;width:{width}px;\
+             height:{height}px;image-rendering:{rendering}"
         ));
     }
 
