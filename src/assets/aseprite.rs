@@ -12,14 +12,13 @@ use aseprite_loader::binary::raw_file::parse_raw_file;
 use aseprite_loader::loader::{AsepriteFile, LayerSelection};
 
 use super::animation::{Frame, Playback, Reel, Tag};
-use super::image::Pixels;
 use crate::canvas::Image;
 
 const DAMAGED: &str = "the Aseprite file is truncated or damaged";
 /// All frames together: as many as the largest image has.
 const MAX_PIXELS: u64 = 1 << 28;
 
-pub(super) fn first_frame(bytes: &[u8]) -> Result<Pixels> {
+pub(super) fn first_frame(bytes: &[u8]) -> Result<Image> {
     guarded(bytes, |bytes| render(&mut open(bytes)?, 0))
 }
 
@@ -43,7 +42,7 @@ fn all_frames(bytes: &[u8]) -> Result<Reel> {
     let mut reel = Reel::default();
     for index in 0..count {
         reel.frames.push(Frame {
-            image: render(&mut file, index)?.into_image()?,
+            image: render(&mut file, index)?,
             seconds: f64::from(file.frames[index].duration.max(1)) / 1000.0,
         });
     }
@@ -99,7 +98,7 @@ fn open(bytes: &[u8]) -> Result<AsepriteFile<'_>> {
     Ok(file)
 }
 
-fn render(file: &mut AsepriteFile, frame: usize) -> Result<Pixels> {
+fn render(file: &mut AsepriteFile, frame: usize) -> Result<Image> {
     let stored = &file.file.frames[frame].cels;
     // The loader leaves out each cel's own opacity and z-index.
     for (index, cel) in stored.iter().enumerate() {
@@ -123,9 +122,5 @@ fn render(file: &mut AsepriteFile, frame: usize) -> Result<Pixels> {
     let (width, height) = file.size();
     let mut rgba = vec![0; usize::from(width) * usize::from(height) * 4];
     file.render_frame(frame, &mut rgba, &LayerSelection::Visible)?;
-    Ok(Pixels {
-        width: width.into(),
-        height: height.into(),
-        rgba,
-    })
+    Image::from_rgba(width, height, &rgba)
 }

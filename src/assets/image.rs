@@ -7,13 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::load;
 use crate::canvas::Image;
-
-/// Straight RGBA, in rows from the top.
-pub(super) struct Pixels {
-    pub width: u32,
-    pub height: u32,
-    pub rgba: Vec<u8>,
-}
+use crate::raster::{Color, premultiply};
 
 impl Image {
     /// Loads a PNG file, or with their features a JPEG file or an Aseprite file's first frame.
@@ -38,12 +32,6 @@ impl Image {
     /// # anyhow::Ok(())
     /// ```
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Pixels::decode(bytes)?.into_image()
-    }
-}
-
-impl Pixels {
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
         match bytes {
             [0x89, b'P', b'N', b'G', ..] => png(bytes),
             #[cfg(feature = "jpeg")]
@@ -60,43 +48,50 @@ impl Pixels {
             _ => bail!("it is not a PNG, JPEG or Aseprite file; save it as PNG"),
         }
     }
-
-    pub fn into_image(self) -> Result<Image> {
-        Image::from_rgba(self.width, self.height, &self.rgba)
-    }
 }
 
-fn png(bytes: &[u8]) -> Result<Pixels> {
+fn png(bytes: &[u8]) -> Result<Image> {
     const DAMAGED: &str = "the PNG file is truncated or damaged";
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::EXPAND | png::Transformations::ALPHA);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().context(DAMAGED)?.size();
-    Image::check_size(width.into(), height.into())?;
+    let size = decoder.read_header_info().context(DAMAGED)?.size();
+    let (width, height) = Image::check_size(size.0.into(), size.1.into())?;
 
     let mut reader = decoder.read_info().context(DAMAGED)?;
-    let mut rgba = vec![
-        0;
-        reader
-            .output_buffer_size()
-            .context("it does not fit in memory")?
-    ];
-    let frame = reader.next_frame(&mut rgba).context(DAMAGED)?;
-    ensure!((frame.width, frame.height) == (width, height), DAMAGED);
-    if frame.bit_depth == png::BitDepth::Sixteen {
+    let format = reader.output_color_type();
+    let mut pixels = Image::buffer(width, height);
+    if reader.info().interlaced {
+        let length = reader.output_buffer_size();
+        let mut samples = vec![0; length.context("it does not fit in memory")?];
+        let frame = reader.next_frame(&mut samples).context(DAMAGED)?;
+        append(&samples[..frame.buffer_size()], format, &mut pixels);
+    } else {
+        while let Some(row) = reader.next_row().context(DAMAGED)? {
+            append(row.data(), format, &mut pixels);
+        }
+    }
+    ensure!(pixels.len() == width * height, DAMAGED);
+    Ok(Image::from_premultiplied(width, height, pixels))
+}
+
+/// Adds pixels from grey or colour samples that have alpha.
+fn append(samples: &[u8], format: (png::ColorType, png::BitDepth), pixels: &mut Vec<u32>) {
+    let narrowed: Vec<u8>;
+    let samples = if format.1 == png::BitDepth::Sixteen {
         // The decoder's own narrowing truncates.
         let nearest = |&pair| ((u32::from(u16::from_be_bytes(pair)) + 128) / 257) as u8;
-        rgba = rgba.as_chunks().0.iter().map(nearest).collect();
+        narrowed = samples.as_chunks().0.iter().map(nearest).collect();
+        &narrowed
+    } else {
+        samples
+    };
+    if format.0 == png::ColorType::GrayscaleAlpha {
+        let gray = |&[v, a]: &[u8; 2]| premultiply(Color::rgba(v, v, v, a));
+        pixels.extend(samples.as_chunks().0.iter().map(gray));
+    } else {
+        let color = |&[r, g, b, a]: &[u8; 4]| premultiply(Color { r, g, b, a });
+        pixels.extend(samples.as_chunks().0.iter().map(color));
     }
-    if frame.color_type == png::ColorType::GrayscaleAlpha {
-        let widen = |&[gray, alpha]: &[u8; 2]| [gray, gray, gray, alpha];
-        let pixels: Vec<_> = rgba.as_chunks().0.iter().map(widen).collect();
-        rgba = pixels.into_flattened();
-    }
-    Ok(Pixels {
-        width,
-        height,
-        rgba,
-    })
 }

@@ -6,12 +6,11 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::image::Pixels;
 use crate::canvas::Image;
 
 const DAMAGED: &str = "the JPEG file is truncated or damaged";
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Pixels> {
+pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let options = DecoderOptions::default()
         // Otherwise a half-written file decodes, with a grey lower half.
         .set_strict_mode(true)
@@ -21,8 +20,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Pixels> {
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode_headers().context(DAMAGED)?;
     let info = decoder.info().context(DAMAGED)?;
-    let (width, height) = (u32::from(info.width), u32::from(info.height));
-    Image::check_size(width.into(), height.into())?;
+    let (width, height) = Image::check_size(info.width.into(), info.height.into())?;
     let rgba = if decoder.input_colorspace() == Some(ColorSpace::RGB) {
         // The decoder adds no alpha to the rare file that stores plain RGB.
         decoder.set_options(options.jpeg_set_out_colorspace(ColorSpace::RGB));
@@ -32,15 +30,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Pixels> {
     } else {
         decoder.decode().context(DAMAGED)?
     };
-    let pixels = Pixels {
-        width,
-        height,
-        rgba,
-    };
-    Ok(match decoder.exif().and_then(|exif| orientation(exif)) {
-        Some(turn @ 2..=8) => upright(&pixels, turn),
-        _ => pixels,
-    })
+    match decoder.exif().and_then(|exif| orientation(exif)) {
+        Some(turn @ 2..=8) => upright(&rgba, width, height, turn),
+        _ => Image::from_rgba(width, height, &rgba),
+    }
 }
 
 /// Cameras store the sensor's rows, and note in this Exif tag how the camera was held.
@@ -61,25 +54,20 @@ fn orientation(exif: &[u8]) -> Option<u32> {
         .and_then(|entry| number(entry + 8, 2))
 }
 
-fn upright(stored: &Pixels, orientation: u32) -> Pixels {
-    let transposed = orientation >= 5;
+fn upright(rgba: &[u8], width: usize, height: usize, orientation: u32) -> Result<Image> {
     let mirror_x = matches!(orientation, 2 | 3 | 7 | 8);
     let mirror_y = matches!(orientation, 3 | 4 | 6 | 7);
-    let swap = |x, y| if transposed { (y, x) } else { (x, y) };
-    let (width, height) = swap(stored.width, stored.height);
-    let source = stored.rgba.as_chunks::<4>().0;
-    let mut rgba = Vec::with_capacity(source.len());
-    for y in 0..height {
-        rgba.extend((0..width).map(|x| {
+    let swap = |x, y| if orientation >= 5 { (y, x) } else { (x, y) };
+    let (across, down) = swap(width, height);
+    let stored = rgba.as_chunks::<4>().0;
+    let mut turned = Vec::with_capacity(stored.len());
+    for y in 0..down {
+        turned.extend((0..across).map(|x| {
             let (x, y) = swap(x, y);
-            let x = if mirror_x { stored.width - 1 - x } else { x };
-            let y = if mirror_y { stored.height - 1 - y } else { y };
-            source[(y * stored.width + x) as usize]
+            let x = if mirror_x { width - 1 - x } else { x };
+            let y = if mirror_y { height - 1 - y } else { y };
+            stored[y * width + x]
         }));
     }
-    Pixels {
-        width,
-        height,
-        rgba: rgba.into_flattened(),
-    }
+    Image::from_rgba(across, down, turned.as_flattened())
 }

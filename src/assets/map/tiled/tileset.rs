@@ -8,10 +8,10 @@ use super::element::Element;
 use super::{Loader, beside, objects, values};
 use crate::assets::animation::Frame;
 use crate::assets::files::cannot_load;
-use crate::assets::image::Pixels;
 use crate::assets::map::data::Kind;
 use crate::canvas::Image;
 use crate::math::{Rect, Vec2, ivec2, vec2};
+use crate::raster::{Color, premultiply};
 
 const MAX_ID: usize = 1 << 20;
 
@@ -142,16 +142,28 @@ impl Loader<'_> {
         if let Some(image) = self.images.get(&key) {
             return Ok(Some(image.clone()));
         }
-        let mut pixels = self.files.decode(&key.0, Pixels::decode)?;
+        let mut image = self.files.decode(&key.0, Image::from_bytes)?;
         if let Some(clear) = values::color(element, "trans")? {
-            let all = pixels.rgba.as_chunks_mut().0.iter_mut();
-            all.filter(|pixel| **pixel == [clear.r, clear.g, clear.b, 255])
-                .for_each(|pixel| *pixel = [0; 4]);
+            image = without(&image, clear);
         }
-        let image = pixels.into_image()?;
         self.images.insert(key, image.clone());
         Ok(Some(image))
     }
+}
+
+/// The image with every pixel of one colour made transparent.
+fn without(image: &Image, color: Color) -> Image {
+    let key = premultiply(color);
+    image.with_rows(&mut |width, rows| {
+        let mut pixels = Image::buffer(width, rows.len());
+        for row in rows {
+            pixels.extend(
+                row.iter()
+                    .map(|&pixel| if pixel == key { 0 } else { pixel }),
+            );
+        }
+        Image::from_premultiplied(width, rows.len(), pixels)
+    })
 }
 
 fn anchor(alignment: &str) -> Vec2 {
