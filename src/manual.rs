@@ -11,13 +11,18 @@ macro_rules! pages {
 pages! {
     readme "../README.md"
     architecture "../docs/architecture.md"
+    assets "../docs/assets.md"
     dev_tools "../docs/dev-tools.md"
     gamepads "../docs/gamepads.md"
     the_loop "../docs/loop.md"
+    #[cfg(feature = "tiled")]
+    maps "../docs/maps.md"
     movement "../docs/movement.md"
     replay "../docs/replay.md"
     #[cfg(feature = "save")]
     saves "../docs/saves.md"
     sound "../docs/sound.md"
     testing "../docs/testing.md"
+    #[cfg(feature = "ttf")]
+    text "../docs/text.md"
 }
