@@ -63,7 +63,8 @@ impl Animation {
     /// Loops through `frames` at `fps` frames a second. With no frames it shows nothing, and at a
     /// rate that is not positive it stays on the first.
     pub fn new(frames: impl IntoIterator<Item: Borrow<Image>>, fps: impl Number) -> Self {
-        let seconds = 1.0 / fps.to_f64().max(1e-30).min(1e30);
+        let fps = fps.to_f64();
+        let seconds = if fps > 0.0 { 1.0 / fps } else { f64::INFINITY };
         let frame = |image: Image| Frame { image, seconds };
         let images = frames.into_iter().map(|image| image.borrow().clone());
         let mut frames: Vec<_> = images.map(frame).collect();
