@@ -109,6 +109,7 @@ function steppedDisplay() {
   let frame = 0;
   performance.now = () => (frame * 1000) / 60;
   window.requestAnimationFrame = (callback) => (window.next = callback);
+  addEventListener("pointermove", (event) => (window.finger = event.clientY));
   window.advance = (to) => {
     for (; frame < to; frame++) next(performance.now());
   };
@@ -126,6 +127,11 @@ for (const device of ["keys", "touch"]) {
       await game.read(`advance(${frame})`);
       return game.picture(`platformer by ${device} at ${frame}`);
     };
+    // The browser passes a move on in its own time.
+    const slide = async (y) => {
+      await game.touch("touchMove", [900, y]);
+      await until("the finger to move", () => game.read(`window.finger === ${y}`));
+    };
     const banner = (picture) => picture.find(GOLD, [240, 90, 480, 78]).count > 2000;
     await until("the game", () => game.read("!!window.next"));
     await (device === "keys" ? keyboard.down("ArrowRight") : game.touch("touchStart", [900, 500]));
@@ -134,13 +140,13 @@ for (const device of ["keys", "touch"]) {
 
     for (const [down, up] of JUMPS) {
       await game.read(`advance(${down})`);
-      await (device === "keys" ? keyboard.down("Space") : game.touch("touchMove", [900, 40]));
+      await (device === "keys" ? keyboard.down("Space") : slide(40));
       if (down === JUMPS[0][0]) {
         const leaping = await look(down + 15);
         assert(leaping.find(FOX).y < start.y - 60 && !banner(leaping));
       }
       await game.read(`advance(${up})`);
-      await (device === "keys" ? keyboard.up("Space") : game.touch("touchMove", [900, 500]));
+      await (device === "keys" ? keyboard.up("Space") : slide(500));
     }
     assert(banner(await look(600)));
     assert.deepEqual(game.errors, []);
