@@ -73,6 +73,18 @@ test("the canvas can keep its size, or sit in an element", async (t) => {
   assert.deepEqual(await inside.heard(/Pressed/), expected);
 });
 
+test("a game in an article lets the reader scroll past, and a click on it moves nothing", async (t) => {
+  const extra = `<div style="height:3000px"><div id="onframe" style="margin-top:300px;width:640px"></div></div>`;
+  const game = await probe(t, { extra });
+  await game.page.mouse.move(100, 400);
+  await game.page.mouse.wheel(0, 60);
+  await until("the page to scroll", () => game.read("scrollY === 60"));
+  await game.page.mouse.click(100, 400);
+  await game.page.mouse.wheel(0, 120);
+  assert.equal((await game.heard(/Scrolled/)).length, 1);
+  assert.equal(await game.read("scrollY"), 60);
+});
+
 test("every key arrives under its own name", async (t) => {
   const range = (prefix, from, to) => Array.from({ length: to - from + 1 }, (_, n) => prefix + (from + n));
   const codes = [
@@ -174,6 +186,14 @@ test("fullscreen, the title and the cursor follow the program", async (t) => {
   await press("1", true);
   assert.equal(await game.read("document.title"), HOSTILE);
   assert.equal(await game.read(`getComputedStyle(document.querySelector("canvas")).cursor`), "none");
+  assert.deepEqual(game.errors, []);
+});
+
+test("fullscreen asked for in init waits for a gesture", async (t) => {
+  const game = await probe(t, { mode: "fullscreen" });
+  assert.equal(await game.read("document.fullscreenElement"), null);
+  await game.page.mouse.click(50, 50);
+  await until("fullscreen", () => game.read("!!document.fullscreenElement"));
   assert.deepEqual(game.errors, []);
 });
 

@@ -35,6 +35,7 @@ fn main() -> Result<()> {
         "unlimited" => app.frame_rate(0),
         "tools" => app.dev_tools(true),
         "music" => app.on_init_with(|_, ctx| ctx.play_music(&tone)),
+        "fullscreen" => app.on_init_with(|_, ctx| ctx.set_fullscreen(true)),
         "bad setting" => app.tick_rate(0),
         _ => app,
     };

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, PageTransitionEvent};
 
 use super::pointer::Pointer;
-use super::stage::Stage;
+use super::stage::{Stage, focus};
 use super::{describe, document, from_millis, keys, listen, notice, now, window};
 use crate::audio::Cue;
 use crate::input::{Event, KeyAction};
@@ -58,7 +58,7 @@ pub(super) fn start(session: &'static mut Session<dyn Program>, mut stage: Stage
 
     let focused = element.clone();
     // Not in `Driver::take`, because `focus` sends its event before it returns.
-    let take_focus = move |_| drop(focused.focus());
+    let take_focus = move |_| focus(&focused);
     listen(&element, &["pointerdown"], Box::new(take_focus));
     let take = move |event| {
         step(shared, &|driver| driver.take(&event));

@@ -56,8 +56,9 @@ impl Pointer {
     }
 
     pub fn scroll(&mut self, event: &web_sys::MouseEvent, stage: &Stage, events: &mut Vec<Event>) {
-        // With Ctrl the wheel zooms the page, and so does a pinch.
-        if !event.ctrl_key() {
+        // With Ctrl the wheel zooms the page, and so does a pinch. Without the focus, a reader is
+        // only scrolling past.
+        if !event.ctrl_key() && stage.has_focus() {
             event.prevent_default();
             let wheel: &Precise = event.unchecked_ref();
             let notches = vec2(0.0 - wheel.wheel_x(), wheel.wheel_y()) / NOTCH;

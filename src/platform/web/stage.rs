@@ -2,7 +2,7 @@
 
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, ImageData};
+use web_sys::{CanvasRenderingContext2d, FocusOptions, HtmlCanvasElement, HtmlElement, ImageData};
 
 use super::{document, window};
 use crate::canvas::Canvas;
@@ -49,7 +49,7 @@ impl Stage {
             element.style().set_css_text(&style);
             let body = document.body().ok_or("the page has no body")?;
             body.append_child(&element)?;
-            element.focus()?;
+            focus(&element);
         }
         Ok(Self {
             element,
@@ -190,6 +190,13 @@ impl Stage {
         let [width, height] = large.to_array().map(f64::from);
         shown.draw_image_with_html_canvas_element_and_dw_and_dh(source, 0.0, 0.0, width, height)
     }
+}
+
+/// Gives `element` the keyboard, and leaves the page around it where the reader has it.
+pub(super) fn focus(element: &HtmlElement) {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let _ = element.focus_with_options(&options);
 }
 
 struct Surface {
