@@ -1,6 +1,7 @@
 //! Loading assets again when their files change.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
@@ -24,6 +25,13 @@ struct Watched {
 
 /// Assets are loaded before there is an app to own this list.
 static WATCHED: Mutex<Vec<Watched>> = Mutex::new(Vec::new());
+
+static RELOADS: AtomicU32 = AtomicU32::new(0);
+
+/// Changes whenever an asset may have, for those who keep pictures made from assets.
+pub(super) fn reloads() -> u32 {
+    RELOADS.load(Relaxed)
+}
 
 fn watched() -> MutexGuard<'static, Vec<Watched>> {
     WATCHED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -74,6 +82,7 @@ impl Watched {
         }
         let mut files = Files::new(self.files.source.clone());
         let outcome = self.asset.reload(&mut files, &self.path);
+        RELOADS.fetch_add(1, Relaxed);
         // A failed load has stopped at the file that is at fault, so that one is watched too.
         self.files = files;
         let was_failing = std::mem::replace(&mut self.failing, outcome.is_err());
@@ -152,6 +161,19 @@ mod tests {
         folder.write("a.png", &blue);
         assert!(folder.notices().is_empty());
         assert_eq!(right.pixel((0, 0)), Some(Color::BLUE));
+    }
+
+    #[test]
+    fn a_map_made_in_code_shows_its_reloaded_images() {
+        let folder = Folder::new("legend-reload");
+        let tile = Image::load(folder.write("a.png", folder.png(64, Color::RED))).unwrap();
+        let map = crate::Tilemap::from_ascii(&["##"; 128], &[('#', &tile)]).unwrap();
+        let mut canvas = Canvas::new(1, 1);
+        (0..3).for_each(|_| map.draw(&mut canvas));
+        folder.write("a.png", folder.png(64, Color::BLUE));
+        assert!(folder.notices().is_empty());
+        map.draw(&mut canvas);
+        assert_eq!(canvas.pixel((0, 0)), Some(Color::BLUE));
     }
 
     #[test]

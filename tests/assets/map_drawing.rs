@@ -103,29 +103,56 @@ fn an_infinite_map_starts_at_its_top_left_chunk_however_far_apart_they_are() {
 }
 
 #[test]
-fn a_map_looks_like_its_tiles_drawn_one_by_one_under_any_camera() {
-    let mut roll = dice(3);
-    let cells: Vec<_> = (0..3 * 40 * 40).map(|_| roll(4)).collect();
-    let sheet = ["rgb#..bb.", "gb#.r.bb.", "b#rg..###"];
-    let map = with_sheet(&sheet, "tilewidth='3' tileheight='3'>", |set| {
-        let text: Vec<_> = cells.iter().map(usize::to_string).collect();
-        let layers = text
-            .chunks(1600)
-            .map(|cells| layer(40, "", &cells.join(",")));
-        tmx(40, 40, 3, &(set.to_owned() + &layers.collect::<String>()))
+fn a_changing_map_looks_like_its_tiles_drawn_one_by_one_under_any_camera() {
+    let (folder, mut roll) = (Folder::new(), dice(3));
+    // Tiles of 20 x 20: opaque, cut out, translucent, and one that turns into the first.
+    let mut sheet = Canvas::new(80, 20);
+    sheet.shade(|p| {
+        let alpha = [1.0, (p.x + p.y).floor() % 3.0, p.y / 20.0, 1.0][p.x as usize / 20];
+        Color::hsv(p.x * 9.0 + p.y * 5.0, 1, 1).with_alpha(alpha)
     });
-    let tiles = image(&sheet).grid(3, 3);
-    for _ in 0..60 {
-        let center = vec2(roll(1200) as f32, roll(1200) as f32) / 8.0 - 15.0;
-        let camera = Camera::new(center).zoom([1.0, 1.0, 2.0, 0.5, 1.75][roll(5)]);
-        let expected = drawn(71, 45, |canvas| {
-            canvas.with_camera(camera, |canvas| {
+    sheet.save(folder.write("sheet.png", "")).unwrap();
+    let tiles = sheet.to_image().grid(20, 20);
+    let tileset = "<tileset firstgid='1' tilewidth='20' tileheight='20'><image source='sheet.png'/>
+        <tile id='3'><animation><frame tileid='3' duration='1000'/><frame tileid='0' duration='1000'/>
+        </animation></tile></tileset>";
+
+    for choices in [[1, 1, 2], [0, 2, 2], [0, 2, 3], [1, 2, 3]] {
+        let mut cells: Vec<usize> = (0..3 * 400).map(|_| choices[roll(3)]).collect();
+        let text: Vec<_> = cells.iter().map(usize::to_string).collect();
+        let layers = (text.chunks(400).enumerate())
+            .map(|(i, cells)| layer(20, &format!("name='{i}'"), &cells.join(",")));
+        let body = tileset.to_owned() + &layers.collect::<String>();
+        let mut map = load(&folder, tmx(20, 20, 20, &body)).unwrap();
+        for frame in 0..120 {
+            let (i, id) = (roll(1200), roll(5));
+            cells[i] = id;
+            let tile = (id > 0).then(|| Tile::new(id as u32));
+            map.set_tile(&(i / 400).to_string(), (i % 20, i / 20 % 20), tile)
+                .unwrap();
+
+            let center = vec2(roll(3600) as f32, roll(3600) as f32) / 8.0 - 25.0;
+            let camera = Camera::new(center).zoom([1.0, 1.0, 2.0, 3.0, 0.5, 1.75][roll(6)]);
+            let blend = if roll(8) == 0 {
+                Blend::Add
+            } else {
+                Blend::Alpha
+            };
+            let view = |draw: &dyn Fn(&mut Canvas)| {
+                drawn(271, 145, |canvas| {
+                    canvas.clear(Color::TEAL);
+                    canvas.with_blend(blend, |canvas| canvas.with_camera(camera, draw));
+                })
+            };
+            let expected = view(&|canvas| {
                 for (i, &id) in cells.iter().enumerate().filter(|&(_, &id)| id > 0) {
-                    canvas.draw(&tiles[id - 1], (i % 40 * 3, i / 40 % 40 * 3));
+                    let shown = if id == 4 && frame % 2 == 1 { 1 } else { id };
+                    canvas.draw(&tiles[shown - 1], (i % 20 * 20, i / 20 % 20 * 20));
                 }
             });
-        });
-        assert_eq!(through(camera, 71, 45, &map), art(&expected), "{camera:?}");
+            let actual = view(&|canvas| map.at(frame).draw(canvas));
+            assert!(actual == expected, "{choices:?}, frame {frame}, {camera:?}");
+        }
     }
 }
 

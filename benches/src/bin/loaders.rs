@@ -121,6 +121,8 @@ fn maps(folder: &Path) -> Result<()> {
     );
     sheet.save(folder.join("tiles.png"))?;
     let path = folder.join("map.tmx");
+    let mut canvas = Canvas::new(1280, 720);
+    canvas.set_threads(Some(1));
     for (width, height) in [(100, 100), (1000, 1000), (4000, 2500)] {
         let name = format!("{width} x {height} x 3 cells");
         std::fs::write(&path, tmx(width, height, true)?)?;
@@ -133,6 +135,19 @@ fn maps(folder: &Path) -> Result<()> {
                 canvas.with_camera(camera, |canvas| map.draw(canvas));
             })?;
         }
+        let mut scroll = 0.0;
+        time(
+            &format!("draw 100 frames of {name}, scrolling 8 px a frame"),
+            || {
+                for _ in 0..100 {
+                    scroll = (scroll + 8.0) % (map.size().x - 1280.0);
+                    let camera = Camera::new((640.0 + scroll, 400));
+                    canvas.with_camera(camera, |canvas| map.draw(canvas));
+                    black_box(canvas.pixels());
+                }
+                Ok(())
+            },
+        )?;
         for speed in [5.0, 1e6] {
             time(&format!("move 1000 bodies by {speed} px in {name}"), || {
                 for i in 0..1000 {

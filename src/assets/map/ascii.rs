@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::data::{Content, Kind, Layer, Map};
 use super::grid::Grid;
-use super::object::MapObject;
+use super::object::{MapObject, Tile};
 use super::tilemap::Tilemap;
 use crate::canvas::Image;
 use crate::math::{Rect, ivec2, vec2};
@@ -42,12 +42,13 @@ fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
         kinds: vec![None],
         ..Map::default()
     };
+    let mut overhang = 0.0_f32;
     for &(ch, image) in legend {
-        map.overhang = map.overhang.max(Kind::reach(image.size(), tile_size));
-        map.kinds.push(Some(Kind {
-            class: ch.into(),
-            ..Kind::new(image.clone())
-        }));
+        let mut kind = Kind::new(image.clone());
+        kind.class = ch.into();
+        kind.measure(tile_size);
+        overhang = overhang.max(kind.reach(Tile::new(1)));
+        map.kinds.push(Some(kind));
     }
 
     let mut grid = Grid::default();
@@ -76,6 +77,7 @@ fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
     }
     map.layers.push(Layer {
         names: vec!["tiles".into()],
+        overhang,
         ..Layer::new(Content::Tiles(grid))
     });
     Ok(map)

@@ -2,6 +2,7 @@
 
 use glam::BVec2;
 
+use super::blocks::Blocks;
 use super::grid::{Cells, Grid};
 use super::object::{MapObject, Properties, Tile};
 use crate::assets::animation::{Clip, Frame, Playback};
@@ -23,8 +24,7 @@ pub(in crate::assets) struct Map {
     pub(super) layers: Vec<Layer>,
     /// By tile ID.
     pub(super) kinds: Vec<Option<Kind>>,
-    /// How far any tile reaches out of its cell.
-    pub(super) overhang: f32,
+    pub(super) blocks: Blocks,
     /// Whether any layer or tile says that it blocks.
     pub(super) marks_solids: bool,
     pub(super) objects: Vec<MapObject>,
@@ -43,6 +43,8 @@ pub(super) struct Layer {
     pub tint: [f32; 4],
     pub blocking: Option<Blocking>,
     pub content: Content,
+    /// How far any of its tiles reaches out of its cell.
+    pub overhang: f32,
 }
 
 #[derive(Clone)]
@@ -74,6 +76,8 @@ pub(super) struct Kind {
     /// Stretches the image; 1 unless the tileset fits its tiles to the grid.
     pub scale: Vec2,
     pub offset: Vec2,
+    /// How far it reaches out of a cell: upright, and with its axes swapped.
+    reach: [f32; 2],
     pub class: String,
     pub properties: Properties,
     pub blocking: Option<Blocking>,
@@ -86,9 +90,9 @@ impl Map {
         self.kinds.get(tile.id as usize)?.as_ref()
     }
 
-    /// The cells whose tiles may touch the rectangle from `min` to `max`.
-    pub(super) fn cells_near(&self, min: Vec2, max: Vec2) -> Cells {
-        self.cells_under(min - self.overhang, max + self.overhang)
+    /// The cells of `layer` whose tiles may touch the rectangle from `min` to `max` in its pixels.
+    pub(super) fn cells_near(&self, layer: &Layer, min: Vec2, max: Vec2) -> Cells {
+        self.cells_under(min - layer.overhang, max + layer.overhang)
     }
 
     pub(super) fn cells_under(&self, min: Vec2, max: Vec2) -> Cells {
@@ -112,6 +116,7 @@ impl Layer {
             tint: [1.0; 4],
             blocking: None,
             content,
+            overhang: 0.0,
         }
     }
 
@@ -134,6 +139,7 @@ impl Kind {
             frames: Vec::new(),
             scale: Vec2::ONE,
             offset: Vec2::ZERO,
+            reach: [0.0; 2],
             class: String::new(),
             properties: Properties::default(),
             blocking: None,
@@ -141,9 +147,17 @@ impl Kind {
         }
     }
 
-    /// How far a tile of `size` sticks out of a cell, turned or not.
-    pub fn reach(size: Vec2, cell: Vec2) -> f32 {
-        (size.max_element() - cell.min_element()).max(0.0)
+    /// Works out its reach, once its images, scale and offset are set.
+    pub fn measure(&mut self, cell: Vec2) {
+        let sizes = self.frames.iter().map(|frame| frame.image.size());
+        let size = sizes.fold(self.image.size(), Vec2::max) * self.scale;
+        self.reach = [size, vec2(size.y, size.x)]
+            .map(|size| (size - cell).max_element().max(0.0) + self.offset.abs().max_element());
+    }
+
+    #[inline]
+    pub fn reach(&self, tile: Tile) -> f32 {
+        self.reach[tile.flip_diagonal as usize]
     }
 
     pub fn image_at(&self, time: f64) -> &Image {

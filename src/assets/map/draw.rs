@@ -2,11 +2,11 @@
 
 use glam::BVec2;
 
-use super::data::{Content, Layer};
-use super::grid::Grid;
+use super::data::{Content, Layer, Map};
+use super::grid::Cells;
 use super::object::Tile;
 use super::tilemap::Tilemap;
-use crate::canvas::{Canvas, Image};
+use crate::canvas::{Canvas, Image, Sprite};
 use crate::math::{Affine2, IVec2, Rect, Vec2, vec2};
 use crate::raster::Color;
 
@@ -29,63 +29,84 @@ impl Tilemap {
     }
 
     fn draw_layers(&self, canvas: &mut Canvas, wanted: &dyn Fn(&Layer) -> bool) {
-        let view = canvas.visible_rect();
-        if !view.max().is_finite() || view.size.min_element() <= 0.0 {
-            return;
-        }
-        let middle = canvas
-            .transform()
-            .inverse()
-            .transform_point2(canvas.size() / 2.0);
-        let scrolled = middle - self.map.parallax_origin;
-        for layer in self.map.layers.iter().filter(|layer| wanted(layer)) {
-            let mut offset = layer.offset;
-            if layer.parallax != Vec2::ONE {
-                offset += (1.0 - layer.parallax) * scrolled;
+        let map = &*self.map;
+        let to_map = canvas.transform().inverse();
+        let scrolled = to_map.transform_point2(canvas.size() / 2.0) - map.parallax_origin;
+        let mut next = 0;
+        while let Some(layer) = map.layers.get(next) {
+            let first = next;
+            next += 1;
+            if !wanted(layer) || matches!(layer.content, Content::Nothing) {
+                continue;
             }
-            let [r, g, b, a] = layer.tint.map(|channel| (channel * 255.0).round() as u8);
-            let pass = Pass {
-                view: Rect::new(view.pos - offset, view.size),
-                offset,
-                tint: Color { r, g, b, a },
+            let joins = |other: &&Layer| match other.content {
+                Content::Nothing => true,
+                _ => {
+                    wanted(other)
+                        && is_flat(other)
+                        && (other.offset, other.parallax) == (layer.offset, layer.parallax)
+                }
             };
-            match &layer.content {
-                Content::Tiles(grid) => self.draw_tiles(canvas, grid, &pass),
-                Content::Image { image, repeat } => draw_image(canvas, image, *repeat, &pass),
-                Content::Nothing => {}
+            if is_flat(layer) {
+                next += map.layers[next..].iter().take_while(joins).count();
             }
+            let offset = layer.offset + (1.0 - layer.parallax) * scrolled;
+            canvas.with_transform(Affine2::from_translation(offset), |canvas| {
+                let view = canvas.visible_rect();
+                if !view.max().is_finite() || view.size.min_element() <= 0.0 {
+                    return;
+                }
+                let cells = map.cells_near(layer, view.min(), view.max());
+                let [r, g, b, a] = layer.tint.map(|channel| (channel * 255.0).round() as u8);
+                let tint = Color { r, g, b, a };
+                match &layer.content {
+                    Content::Image { image, repeat } => {
+                        draw_image(canvas, image, *repeat, view, tint)
+                    }
+                    _ if is_flat(layer) => map.draw_flat(canvas, first..next, cells, self.time),
+                    _ => map.draw_tiles(canvas, layer, cells, self.time, tint),
+                }
+            });
         }
     }
+}
 
-    fn draw_tiles(&self, canvas: &mut Canvas, grid: &Grid, pass: &Pass) {
-        let map = &*self.map;
+/// Untinted tiles that stay inside their cells.
+fn is_flat(layer: &Layer) -> bool {
+    layer.grid().is_some() && layer.overhang == 0.0 && layer.tint == [1.0; 4]
+}
+
+impl Map {
+    pub(super) fn draw_tiles(
+        &self,
+        canvas: &mut Canvas,
+        layer: &Layer,
+        cells: Cells,
+        time: f64,
+        tint: Color,
+    ) {
+        let Some(grid) = layer.grid() else { return };
         let mut draw = |cell: IVec2, tile| {
             let tile = Tile::unpack(tile);
-            if let Some(kind) = map.kind(tile) {
-                let image = kind.image_at(self.time);
-                let corner = (cell.as_vec2() + Vec2::Y) * map.tile_size + pass.offset;
-                let rect = kind.place(image, tile, corner);
-                canvas.draw_placed(image, placement(tile, rect, kind.scale), pass.tint);
+            if let Some(kind) = self.kind(tile) {
+                let image = kind.image_at(time);
+                let rect = kind.place(image, tile, (cell.as_vec2() + Vec2::Y) * self.tile_size);
+                if tile == Tile::new(tile.id) && kind.scale == Vec2::ONE {
+                    canvas.draw(Sprite::new(image).tint(tint), rect.pos);
+                } else {
+                    canvas.draw_placed(image, placement(tile, rect, kind.scale), tint);
+                }
             }
         };
-        let cells = map.cells_near(pass.view.min(), pass.view.max());
-        if map.overhang == 0.0 || !map.backwards.any() {
+        if layer.overhang == 0.0 || !self.backwards.any() {
             return grid.tiles(cells, draw);
         }
         let mut tiles = Vec::new();
         grid.tiles(cells, |cell, tile| tiles.push((cell, tile)));
-        let order = IVec2::select(map.backwards, IVec2::NEG_ONE, IVec2::ONE);
+        let order = IVec2::select(self.backwards, IVec2::NEG_ONE, IVec2::ONE);
         tiles.sort_unstable_by_key(|(cell, _)| (cell.y * order.y, cell.x * order.x));
         tiles.into_iter().for_each(|(cell, tile)| draw(cell, tile));
     }
-}
-
-/// One layer's turn to be drawn.
-struct Pass {
-    /// What the canvas shows, in the layer's own pixels.
-    view: Rect,
-    offset: Vec2,
-    tint: Color,
 }
 
 /// Takes an image, stretched by `scale`, onto `rect` with the tile's flips.
@@ -100,15 +121,15 @@ fn placement(tile: Tile, rect: Rect, scale: Vec2) -> Affine2 {
     }
 }
 
-fn draw_image(canvas: &mut Canvas, image: &Image, repeat: BVec2, pass: &Pass) {
+fn draw_image(canvas: &mut Canvas, image: &Image, repeat: BVec2, view: Rect, tint: Color) {
     let size = image.size();
-    let first = Vec2::select(repeat, (pass.view.min() / size).floor(), Vec2::ZERO);
-    let count = Vec2::select(repeat, (pass.view.max() / size).ceil() - first, Vec2::ONE);
+    let first = Vec2::select(repeat, (view.min() / size).floor(), Vec2::ZERO);
+    let count = Vec2::select(repeat, (view.max() / size).ceil() - first, Vec2::ONE);
     let count = count.min(Vec2::splat(MAX_REPEATS)).as_ivec2();
     for y in 0..count.y {
         for x in 0..count.x {
-            let corner = (first + vec2(x as f32, y as f32)) * size + pass.offset;
-            canvas.draw_placed(image, Affine2::from_translation(corner), pass.tint);
+            let corner = (first + vec2(x as f32, y as f32)) * size;
+            canvas.draw_placed(image, Affine2::from_translation(corner), tint);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Tile maps: loading, reading, changing, drawing and moving through them.
 
 mod ascii;
+mod blocks;
 mod data;
 mod draw;
 mod grid;

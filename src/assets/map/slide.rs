@@ -157,7 +157,7 @@ impl Tilemap {
     }
 
     fn cells_touching(&self, layer: &Layer, min: Vec2, max: Vec2) -> Cells {
-        (self.map).cells_near(min - layer.offset - 1.0, max - layer.offset + 1.0)
+        (self.map).cells_near(layer, min - layer.offset - 1.0, max - layer.offset + 1.0)
     }
 
     /// Gives `visit` everything that blocks and may touch the rectangle from `min` to `max`.

@@ -133,10 +133,16 @@ impl Tilemap {
             Rect::new(Vec2::ZERO, count).contains(cell),
             "cell {cell} is outside the map of {count} cells"
         );
-        if let Some(tile @ Tile { id, .. }) = tile {
-            ensure!(self.map.kind(tile).is_some(), "the map has no tile {id}");
-        }
-        if let Content::Tiles(grid) = &mut self.map.edit().layers[index].content {
+        let reach = match tile.map(|tile| (tile, self.map.kind(tile))) {
+            Some((tile, Some(kind))) => kind.reach(tile),
+            Some((tile, None)) => bail!("the map has no tile {}", tile.id),
+            None => 0.0,
+        };
+        let map = self.map.edit();
+        map.forget_block(index, cell.as_ivec2());
+        let layer = &mut map.layers[index];
+        layer.overhang = layer.overhang.max(reach);
+        if let Content::Tiles(grid) = &mut layer.content {
             grid.set(cell.as_ivec2(), &[tile.map_or(0, Tile::pack)]);
         }
         Ok(())

@@ -55,6 +55,10 @@ impl Canvas {
         style.into().measure(text)
     }
 
+    pub(crate) fn blend(&self) -> Blend {
+        self.scope.blend
+    }
+
     fn draw_text(&mut self, text: &dyn Display, pos: Vec2, style: &TextStyle) {
         if !pos.is_finite() || style.size == 0.0 {
             return;
@@ -72,7 +76,7 @@ impl Canvas {
         // A stamp would also replace the clear pixels around its glyph.
         let stamps = [skew_x, skew_y, zoom_y] == [0.0, 0.0, zoom]
             && (1.0..=MAX_STAMP_SIZE).contains(&size)
-            && self.scope.blend != Blend::Replace;
+            && self.blend() != Blend::Replace;
         let size_step = if stamps {
             (size * SIZE_STEPS + 0.5) as u64
         } else {

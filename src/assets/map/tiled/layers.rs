@@ -11,6 +11,13 @@ use crate::assets::map::object::Tile;
 use crate::math::{IVec2, ivec2};
 use crate::raster::Color;
 
+/// A tile layer being filled.
+#[derive(Default)]
+struct Tiles {
+    grid: Grid,
+    overhang: f32,
+}
+
 impl Loader<'_> {
     /// Adds the layers in `parent`, which inherit from `group`.
     pub(super) fn layers(&mut self, parent: &Element, group: &Layer) -> Result<()> {
@@ -43,7 +50,11 @@ impl Loader<'_> {
         layer.tint[3] *= element.or("opacity", 1.0_f32)?.clamp(0.0, 1.0);
 
         match &element.name[..] {
-            "layer" => layer.content = Content::Tiles(self.grid(element)?),
+            "layer" => {
+                let mut tiles = Tiles::default();
+                self.read_tiles(element, &mut tiles)?;
+                (layer.content, layer.overhang) = (Content::Tiles(tiles.grid), tiles.overhang);
+            }
             "imagelayer" => {
                 let [x, y] = ["repeatx", "repeaty"].map(|key| element.flag(key, false));
                 if let Some(image) = self.image(element, self.path)? {
@@ -58,14 +69,13 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn grid(&mut self, layer: &Element) -> Result<Grid> {
-        let mut grid = Grid::default();
+    fn read_tiles(&mut self, layer: &Element, tiles: &mut Tiles) -> Result<()> {
         let data = layer.child("data").context("it has no <data>")?;
         // An empty layer of an infinite map has neither chunks nor cells.
         let empty = self.infinite && data.text.trim().is_empty();
         if data.child("chunk").is_none() && !empty {
             let size = values::extent(layer)?;
-            self.paste(&mut grid, IVec2::ZERO, size, data, &data.text)?;
+            self.paste(tiles, IVec2::ZERO, size, data, &data.text)?;
         }
         for chunk in data.all("chunk") {
             let corner = ivec2(chunk.required("x")?, chunk.required("y")?);
@@ -73,14 +83,14 @@ impl Loader<'_> {
                 corner.min_element() >= -MAX_SIDE && corner.max_element() <= MAX_SIDE,
                 "a chunk at {corner} is over the limit of {MAX_SIDE} cells from the origin"
             );
-            self.paste(&mut grid, corner, values::extent(chunk)?, data, &chunk.text)?;
+            self.paste(tiles, corner, values::extent(chunk)?, data, &chunk.text)?;
         }
-        Ok(grid)
+        Ok(())
     }
 
     fn paste(
         &mut self,
-        grid: &mut Grid,
+        tiles: &mut Tiles,
         corner: IVec2,
         size: IVec2,
         data: &Element,
@@ -95,13 +105,17 @@ impl Loader<'_> {
         cells::decode(data, text, [width, height], &mut |y, row| {
             let y = corner.y + y as i32;
             for (x, cell) in (corner.x..).zip(&mut *row) {
-                match Tile::unpack(*cell) {
-                    Tile { id: 0, .. } => *cell = 0,
-                    tile if self.map.kind(tile).is_some() => {}
-                    Tile { id, .. } => bail!("tile {id} at ({x}, {y}) is in no tileset"),
+                let tile = Tile::unpack(*cell);
+                match self.map.kind(tile) {
+                    Some(kind) if kind.reach(tile) > tiles.overhang => {
+                        tiles.overhang = kind.reach(tile)
+                    }
+                    Some(_) => {}
+                    None if tile.id == 0 => *cell = 0,
+                    None => bail!("tile {} at ({x}, {y}) is in no tileset", tile.id),
                 }
             }
-            grid.set(ivec2(corner.x, y), row);
+            tiles.grid.set(ivec2(corner.x, y), row);
             Ok(())
         })
     }

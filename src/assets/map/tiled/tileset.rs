@@ -87,6 +87,7 @@ impl Loader<'_> {
                 continue;
             };
             kind.frames = frames;
+            kind.measure(self.map.tile_size);
             kind.class = tile.class().to_owned();
             kind.properties = values::properties(tile);
             kind.blocking = values::blocking(&kind.class, &kind.properties);
@@ -116,8 +117,7 @@ impl Loader<'_> {
             let gap = (cell - size * kind.scale) / 2.0;
             kind.offset = kind.offset * kind.scale + vec2(gap.x, -gap.y);
         }
-        let reach = Kind::reach(size * kind.scale, cell) + kind.offset.abs().max_element();
-        self.map.overhang = self.map.overhang.max(reach);
+        kind.measure(cell);
         if self.map.kinds.len() <= id {
             self.map.kinds.resize(id + 1, None);
         }
