@@ -121,7 +121,11 @@ fn run_in_window(
         session.present(&mut |screen| window.show(screen, size))?;
 
         let delay = session.take_delay() + window.take_delay();
-        hint.frame_took((now() - start).saturating_sub(delay), usual);
+        hint.frame_took(
+            (now() - start).saturating_sub(delay),
+            usual,
+            &session.engine.program,
+        );
         pacer.skip(delay);
         let sleep;
         (sleep, elapsed) = pacer.next(now());

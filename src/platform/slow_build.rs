@@ -1,7 +1,8 @@
 //! Tells a beginner, once, why an unoptimised build misses its frame rate.
 
-use std::hint::black_box;
 use std::time::{Duration, Instant};
+
+use crate::runtime::Program;
 
 #[derive(Default)]
 pub(super) struct SlowBuildHint {
@@ -11,27 +12,27 @@ pub(super) struct SlowBuildHint {
 }
 
 impl SlowBuildHint {
-    pub fn frame_took(&mut self, work: Duration, allowed: Duration) {
+    pub fn frame_took(&mut self, work: Duration, allowed: Duration, program: &dyn Program) {
         self.strain = if work > allowed {
-            self.strain + 1
+            self.strain.saturating_add(1)
         } else {
             self.strain.saturating_sub(1)
         };
         let enough = self.strain >= 10 || (self.strain >= 3 && work > 10 * allowed);
-        if enough && !std::mem::replace(&mut self.settled, true) && is_unoptimised() {
+        if enough && !std::mem::replace(&mut self.settled, true) && is_unoptimised(program) {
             eprintln!(
                 "onframe: this unoptimised build misses its frame rate. Add to Cargo.toml:\n\n\
-                 [profile.dev.package.\"*\"]\nopt-level = 3\n"
+                 [profile.dev]\nopt-level = 1\n\n[profile.dev.package.\"*\"]\nopt-level = 3\n"
             );
         }
     }
 }
 
-/// No `cfg` tells the optimisation level, so time a loop that any optimiser deletes.
-fn is_unoptimised() -> bool {
+/// No `cfg` tells the optimisation level, but the time of an empty loop does.
+fn is_unoptimised(program: &dyn Program) -> bool {
     (0..3).all(|_| {
         let start = Instant::now();
-        black_box((0..200_000_u64).fold(0, u64::wrapping_add));
-        start.elapsed() > Duration::from_micros(100)
+        program.idle();
+        start.elapsed() > Duration::from_micros(50)
     })
 }

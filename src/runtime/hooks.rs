@@ -20,6 +20,8 @@ pub(crate) trait Program {
     fn copy_to(&mut self, slot: usize);
     /// Replaces the state with a copy of the one in `slot`.
     fn copy_from(&mut self, slot: usize);
+    /// Runs a loop that any optimiser deletes. Being generic, it is compiled with the user's code.
+    fn idle(&self);
 }
 
 type Once<'a, S> = Box<dyn FnOnce(&mut S, &mut Ctx) -> Result<()> + 'a>;
@@ -123,6 +125,13 @@ impl<S> Program for WithHooks<'_, S> {
     fn copy_from(&mut self, slot: usize) {
         if let Some(clone) = self.hooks.clone {
             self.state = clone(&self.copies[slot]);
+        }
+    }
+
+    fn idle(&self) {
+        let mut turns = 0;
+        while turns < 1_000_000 {
+            turns += 1;
         }
     }
 }

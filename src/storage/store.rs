@@ -4,7 +4,7 @@ use anyhow::Result;
 
 /// Somewhere to keep texts by key. A key holds only ASCII letters, digits, `_`, `-` and `%`.
 #[cfg_attr(not(feature = "save"), allow(dead_code))]
-pub(crate) trait Store {
+pub(crate) trait Store: Send + Sync {
     /// The text kept under `key`, or `None` if there is none.
     fn read(&mut self, key: &str) -> Result<Option<String>>;
 

@@ -1,9 +1,8 @@
 //! Stands between a program and its saves, so that a replay can carry what was loaded.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::mem;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow};
 
@@ -11,10 +10,10 @@ use super::format::{Line, Loaded};
 use crate::storage::Store;
 
 /// Saves that exist only in memory. Copies are cheap, since rewind takes one each tick.
-pub(super) type Pretend = Rc<BTreeMap<String, Loaded>>;
+pub(super) type Pretend = Arc<BTreeMap<String, Loaded>>;
 
 #[derive(Clone, Default)]
-pub(super) struct Journal(Rc<RefCell<Pages>>);
+pub(super) struct Journal(Arc<Mutex<Pages>>);
 
 #[derive(Default)]
 struct Pages {
@@ -31,13 +30,17 @@ struct Pages {
 }
 
 impl Journal {
+    fn pages(&self) -> MutexGuard<'_, Pages> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Makes saves behave in the coming frame as they did when `lines` were recorded.
     pub fn prepare(&self, lines: &mut Vec<Line>) {
-        let pages = &mut *self.0.borrow_mut();
+        let pages = &mut *self.pages();
         // An edited program may load in a later frame what the recorded one loaded in the last.
         for line in mem::replace(&mut pages.script, mem::take(lines)) {
             if let Line::Load(key, loaded) = line {
-                Rc::make_mut(&mut pages.pretend)
+                Arc::make_mut(&mut pages.pretend)
                     .entry(key)
                     .or_insert(loaded);
             }
@@ -46,12 +49,12 @@ impl Journal {
 
     pub fn go_live(&self, real: Option<Box<dyn Store>>) {
         self.prepare(&mut Vec::new());
-        self.0.borrow_mut().real = real;
+        self.pages().real = real;
     }
 
     /// The lines that a recording needs for what has happened since the last call.
     pub fn take_news(&self) -> Vec<Line> {
-        let pages = &mut *self.0.borrow_mut();
+        let pages = &mut *self.pages();
         if !mem::take(&mut pages.unforeseen) {
             pages.happened.clear();
         }
@@ -62,15 +65,15 @@ impl Journal {
     pub fn expects_saves(&self) -> bool {
         let expected =
             |line: &Line| !matches!(line, Line::Load(_, Ok(None)) | Line::Save(_, Ok(())));
-        self.0.borrow().script.iter().any(expected)
+        self.pages().script.iter().any(expected)
     }
 
     pub fn pretend(&self) -> Pretend {
-        self.0.borrow().pretend.clone()
+        self.pages().pretend.clone()
     }
 
     pub fn go_back(&self, pretend: &Pretend) {
-        let pages = &mut *self.0.borrow_mut();
+        let pages = &mut *self.pages();
         *pages = Pages {
             real: pages.real.take(),
             pretend: pretend.clone(),
@@ -89,7 +92,7 @@ impl Pages {
 
     fn keep(&mut self, key: &str, loaded: &Loaded) {
         if self.real.is_none() && self.pretend.get(key) != Some(loaded) {
-            Rc::make_mut(&mut self.pretend).insert(key.to_owned(), loaded.clone());
+            Arc::make_mut(&mut self.pretend).insert(key.to_owned(), loaded.clone());
         }
         self.replayable.insert(key.to_owned(), loaded.clone());
     }
@@ -97,7 +100,7 @@ impl Pages {
 
 impl Store for Journal {
     fn place(&self, key: &str) -> String {
-        let pages = self.0.borrow();
+        let pages = self.pages();
         pages
             .real
             .as_ref()
@@ -105,7 +108,7 @@ impl Store for Journal {
     }
 
     fn read(&mut self, key: &str) -> Result<Option<String>> {
-        let pages = &mut *self.0.borrow_mut();
+        let pages = &mut *self.pages();
         let scripted = pages.scripted(|line| matches!(line, Line::Load(name, _) if name == key));
         let loaded = match (&mut pages.real, scripted) {
             (Some(real), _) => real.read(key).map_err(|error| format!("{error:#}")),
@@ -121,7 +124,7 @@ impl Store for Journal {
     }
 
     fn write(&mut self, key: &str, text: &str) -> Result<()> {
-        let pages = &mut *self.0.borrow_mut();
+        let pages = &mut *self.pages();
         let scripted = pages.scripted(|line| matches!(line, Line::Save(name, _) if name == key));
         let saved = match (&mut pages.real, scripted) {
             (Some(real), _) => real.write(key, text).map_err(|error| format!("{error:#}")),

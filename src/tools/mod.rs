@@ -6,6 +6,7 @@ mod dev;
 mod format;
 #[cfg(feature = "gif")]
 mod gif;
+mod governor;
 mod journal;
 mod options;
 mod overlay;

@@ -58,7 +58,7 @@ impl Overlay {
     }
 
     pub fn time_stage(&mut self, stage: usize, took: Duration) {
-        self.timings[FRAMES - 1].stages[stage] += took.as_secs_f32() * 1e3;
+        self.timings[FRAMES - 1].stages[stage] = took.as_secs_f32() * 1e3;
     }
 
     /// Shows a message for a few seconds, and prints it.

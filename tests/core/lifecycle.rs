@@ -253,3 +253,14 @@ fn a_boxed_delegate_gets_every_call_and_hooks_chain_after_it() -> Result<()> {
     assert_eq!(log.take(), expected);
     Ok(())
 }
+
+#[test]
+fn a_shader_on_many_threads_may_read_the_context() -> Result<()> {
+    let mut game = AppBuilder::new(())
+        .on_render_with(|_, canvas, ctx| canvas.shade(|_| Color::rgb(ctx.ticks() as u8, 0, 0)))
+        .build()
+        .headless()?;
+    game.step(3)?;
+    assert_eq!(game.canvas().pixel((799, 449)), Some(Color::rgb(3, 0, 0)));
+    Ok(())
+}

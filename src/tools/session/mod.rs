@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 
 use super::capture::Capture;
 use super::dev::Controls;
+use super::governor::Governor;
 use super::overlay::Overlay;
 use super::recorder::Recorder;
 use super::rewind::History;
@@ -17,12 +18,12 @@ use super::tape::Tape;
 use super::{Options, crash};
 use crate::canvas::Canvas;
 use crate::input::{Devices, Event};
-use crate::runtime::{Ctx, Ending, Engine, Program, Settings, Stage};
+use crate::runtime::{Ctx, Ending, Engine, Program, Settings, Stage, period};
 use crate::storage::Store;
 
 /// What a run needs from the outside world.
 pub(crate) struct Host {
-    /// Time since any fixed moment. It feeds the overlay, never the game.
+    /// Time since any fixed moment. It feeds the tools, never the game.
     pub now: fn() -> Duration,
     /// The seed to use if nobody chose one.
     pub seed: u64,
@@ -51,6 +52,7 @@ pub(crate) struct Session<P: ?Sized> {
     overlay: Overlay,
     capture: Capture,
     history: History,
+    governor: Governor,
     /// The devices as they are, and as the engine has been told. They part while the game stands
     /// still or runs backwards, and the next live frame makes up the difference.
     real: Devices,
@@ -82,6 +84,7 @@ impl<P> Session<P> {
             overlay: Overlay::new(),
             capture,
             history: History::default(),
+            governor: Governor::default(),
             real: devices,
             sent: devices,
             lead: Duration::ZERO,
@@ -174,7 +177,9 @@ impl Session<dyn Program + '_> {
             if self.tape.player.is_some() {
                 self.play_recorded(elapsed)?;
             } else {
-                self.play(&batch, elapsed)?;
+                let settings = &self.engine.settings;
+                let usual = period(settings.tick_rate.min(settings.nominal_frame_rate()));
+                self.play(&batch, self.governor.allow(elapsed, usual))?;
             }
         }
         self.events = batch;
@@ -214,11 +219,7 @@ impl Session<dyn Program + '_> {
         self.tape.before_frame(events, elapsed)?;
         self.sent.follow(events, &mut self.scratch);
         let before = self.engine.ctx.world.clock.total;
-        if self.controls.overlay {
-            self.timed_frame(events, elapsed)?;
-        } else {
-            self.engine.frame(events, elapsed, &mut |_| {})?;
-        }
+        self.timed_frame(events, elapsed)?;
         self.tape.after_frame(&mut self.engine);
         if self.is_running() {
             self.history
@@ -229,14 +230,25 @@ impl Session<dyn Program + '_> {
     }
 
     fn timed_frame(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
-        let (now, overlay) = (self.host.now, &mut self.overlay);
-        let mut since = now();
-        let mut lap =
-            |stage| overlay.time_stage(stage as usize, now() - mem::replace(&mut since, now()));
+        let (now, ticks) = (self.host.now, self.engine.ctx.ticks());
+        let (mut took, mut since) = ([Duration::ZERO; 3], now());
+        let mut lap = |stage: Stage| {
+            let end = now();
+            took[stage as usize] += end - mem::replace(&mut since, end);
+        };
         self.engine.frame(events, elapsed, &mut lap)?;
-        // Drawing is put off until the pixels are read, and belongs to render.
-        self.engine.picture().flush();
-        lap(Stage::Render);
+        if self.controls.overlay {
+            // Drawing is put off until the pixels are read, and belongs to render.
+            self.engine.picture().flush();
+            lap(Stage::Render);
+        }
+        for (stage, took) in took.into_iter().enumerate() {
+            self.overlay.time_stage(stage, took);
+        }
+        let updated =
+            period(self.engine.settings.tick_rate) * (self.engine.ctx.ticks() - ticks) as u32;
+        self.governor
+            .updates_took(took[Stage::Update as usize], updated);
         Ok(())
     }
 
