@@ -173,10 +173,8 @@ impl Image {
             .bitmap
             .read()
             .unwrap_or_else(PoisonError::into_inner);
-        let region = self.view_in(&bitmap).region;
-        let (x, y) = pixels::index(pos, vec2(region.width() as f32, region.height() as f32))?;
-        let at = (region.top as usize + y) * bitmap.width + region.left as usize + x;
-        Some(unpremultiply(bitmap.pixels()[at]))
+        let (x, y) = pixels::index(pos, self.view_in(&bitmap).region)?;
+        Some(unpremultiply(bitmap.pixels()[y * bitmap.width + x]))
     }
 
     /// The part of the image inside `rect`, rounded to whole pixels. Nothing is copied.

@@ -3,7 +3,7 @@
 use super::geometry::{Point, point};
 use super::{Canvas, Image};
 use crate::math::{IntoVec2, Number, Vec2, vec2};
-use crate::raster::{self, Blend, Color, Command, Op, unpremultiply};
+use crate::raster::{self, Area, Blend, Color, Command, Op, unpremultiply};
 
 impl Canvas {
     /// Replaces every pixel inside the clip with `color`, whatever the transform and blend mode.
@@ -49,25 +49,13 @@ impl Canvas {
     /// ```
     #[inline]
     pub fn set_pixel(&mut self, pos: impl IntoVec2, color: Color) {
-        self.put_pixel(pos.into_vec2(), color);
-    }
-
-    #[inline]
-    fn put_pixel(&mut self, pos: Vec2, color: Color) {
-        let (scope, at) = (&self.scope, Point::from(pos));
-        if !(scope.identity && matches!(scope.blend, Blend::Alpha)) {
-            return self.paint_pixel(pos, color);
-        }
-        let (min, max) = (scope.clip.min, scope.clip.max);
-        if at.x >= min.x && at.x < max.x && at.y >= min.y && at.y < max.y {
-            let pixel = self
-                .surface
-                .pixel(pos.x as u32 as usize, pos.y as u32 as usize);
-            *pixel = if color.a == 255 {
-                color.bits()
-            } else {
-                raster::blend(*pixel, color)
-            };
+        let Vec2 { x, y } = pos.into_vec2();
+        let [left, top, right, bottom] = self.scope.direct;
+        if x >= left && x < right && y >= top && y < bottom {
+            let pixel = self.surface.pixel(x as u16 as usize, y as u16 as usize);
+            *pixel = if color.a == 255 { color.bits() } else { raster::blend(*pixel, color) };
+        } else {
+            self.paint_pixel(vec2(x, y), color);
         }
     }
 
@@ -90,7 +78,7 @@ impl Canvas {
     /// The colour of the canvas pixel that holds `pos`, whatever the scopes, or `None` outside.
     #[inline]
     pub fn pixel(&mut self, pos: impl IntoVec2) -> Option<Color> {
-        let (x, y) = index(pos.into_vec2(), self.size())?;
+        let (x, y) = index(pos.into_vec2(), self.surface.area())?;
         Some(unpremultiply(*self.surface.pixel(x, y)))
     }
 
@@ -107,8 +95,12 @@ impl Canvas {
     /// ```
     pub fn shade(&mut self, color: impl Fn(Vec2) -> Color + Sync) {
         self.shade_runs(&|start, step, run| {
-            for (x, pixel) in (0_i32..).zip(run) {
-                *pixel = color(start + step * x as f32).bits();
+            // This is compiled with the caller, often unoptimised, where iterators are slow.
+            let (mut index, len) = (0, run.len());
+            while index < len {
+                let steps = index as i32 as f32;
+                run[index] = color(Vec2 { x: start.x + step.x * steps, y: start.y + step.y * steps }).bits();
+                index += 1;
             }
         });
     }
@@ -169,10 +161,12 @@ impl Canvas {
     }
 }
 
-/// The column and row that hold `pos`, if it is within `size`.
-#[inline]
-pub(super) fn index(pos: Vec2, size: Vec2) -> Option<(usize, usize)> {
-    (pos.cmpge(vec2(0.0, 0.0)) & pos.cmplt(size))
-        .all()
-        .then_some((pos.x as usize, pos.y as usize))
+/// The column and row that hold `pos`, which counts from the top left of `area`, if it is inside.
+#[inline(always)]
+pub(super) fn index(Vec2 { x, y }: Vec2, area: Area) -> Option<(usize, usize)> {
+    if x >= 0.0 && y >= 0.0 && x < (area.right - area.left) as f32 && y < (area.bottom - area.top) as f32 {
+        Some(((area.left + x as u16) as usize, (area.top + y as u16) as usize))
+    } else {
+        None
+    }
 }

@@ -16,6 +16,8 @@ pub(super) struct Scope {
     pub uniform: bool,
     pub shift_only: bool,
     pub identity: bool,
+/// The left, top, right and bottom of where `set_pixel` may write straight to memory.
+pub direct: [f32; 4],
 }
 
 impl Scope {
@@ -28,8 +30,12 @@ impl Scope {
             upright: true,
             uniform: true,
             shift_only: true,
-            identity: true,
-        }
+            identity: true, direct: [0.0; 4] }.with_direct() }
+
+    fn with_direct(self) -> Self {
+        let Area { left, top, right, bottom } = self.clip.area;
+        let allowed = self.identity && self.blend == Blend::Alpha;
+        Self { direct: if allowed { [left as f32, top as f32, right as f32, bottom as f32] } else { [0.0; 4] }, ..self }
     }
 }
 
@@ -135,7 +141,7 @@ impl Canvas {
 
     fn within<R>(&mut self, scope: Scope, draw: impl FnOnce(&mut Self) -> R) -> R {
         let (outer, area) = (
-            std::mem::replace(&mut self.scope, scope),
+            std::mem::replace(&mut self.scope, scope.with_direct()),
             self.surface.area(),
         );
         let result = draw(self);

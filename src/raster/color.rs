@@ -26,14 +26,14 @@ impl Color {
     pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
 
     /// An opaque colour.
-    #[inline]
-    pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
+    #[inline(always)]
+pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
         Self { r, g, b, a: 255 }
     }
 
     /// A colour with alpha.
-    #[inline]
-    pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
+    #[inline(always)]
+pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self { r, g, b, a }
     }
 

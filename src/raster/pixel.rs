@@ -4,13 +4,13 @@ use super::{Blend, Color};
 
 /// The four channels, each in 16 bits of its own.
 #[inline(always)]
-fn spread(pixel: u32) -> u64 {
+pub(super) fn spread(pixel: u32) -> u64 {
     (pixel as u64 | (pixel as u64) << 24) & 0x00ff_00ff_00ff_00ff
 }
 
 /// Divides four spread products by 255 and packs them.
 #[inline(always)]
-fn narrow(products: u64) -> u32 {
+pub(super) fn narrow(products: u64) -> u32 {
     let biased = products + 0x0080_0080_0080_0080;
     let bytes = (biased + (biased >> 8 & 0x00ff_00ff_00ff_00ff)) >> 8 & 0x00ff_00ff_00ff_00ff;
     (bytes | bytes >> 24) as u32

@@ -1,9 +1,7 @@
 //! Scaling a finished frame to a window.
 
 use super::SLACK;
-use super::lanes::{Lanes, Level, dispatch};
-use fearless_simd::prelude::*;
-
+use super::lanes::*;
 /// Scales frames, keeping its tables from one to the next.
 ///
 /// Along each axis, pixel `i` of `to` shows the point `(i + 0.5) * from / to` of the source.
@@ -34,7 +32,8 @@ impl Scaler {
             return;
         }
         let whole = to[0].is_multiple_of(from[0]) && to[1].is_multiple_of(from[1]);
-        let smooth = smooth && !whole;
+        // With no optimiser, filtering a whole window would take longer than a frame.
+let smooth = smooth && !whole && !cfg!(unoptimised);
         self.columns.clear();
         self.shares.clear();
         for x in 0..to[0] {

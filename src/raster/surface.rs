@@ -9,7 +9,7 @@ use super::{Area, BAND, Command, Level, Op, SLACK, pixel, threads};
 /// Pixels that start on a cache line and are followed by [`SLACK`] spare ones.
 #[derive(Default)]
 struct Aligned {
-    buffer: Vec<u32>,
+    buffer: Box<[u32]>,
     start: usize,
 }
 
@@ -17,7 +17,7 @@ impl Aligned {
     /// Makes room for `len` pixels, losing the old ones if it has to grow.
     fn reserve(&mut self, len: usize) {
         if self.buffer.len() < len + 2 * SLACK {
-            self.buffer = vec![0; len + 2 * SLACK];
+            self.buffer = vec![0; len + 2 * SLACK].into();
             self.start = self.buffer.as_ptr().addr().wrapping_neg() % 64 / 4;
         }
     }
@@ -43,7 +43,9 @@ pub(crate) struct Surface {
     /// A fixed number of threads, in place of as many as the work repays.
     pub threads: Option<usize>,
     pixels: Aligned,
-    workers: Vec<Mutex<Worker>>,
+/// Commands are waiting. Asking the list would be a call in an unoptimised build.
+waiting: bool,
+workers: Vec<Mutex<Worker>>,
 }
 
 impl Surface {
@@ -52,9 +54,9 @@ impl Surface {
             width: 0,
             height: 0,
             list: List::default(),
-            level: Level::best(),
+            level: Level::all().next().expect("the lowest level is always there"),
             threads: None,
-            pixels: Aligned::default(),
+            pixels: Aligned::default(), waiting: false,
             workers: vec![Mutex::default()],
         };
         surface.reset(width, height);
@@ -63,7 +65,7 @@ impl Surface {
 
     /// Changes the size and forgets the commands, leaving the pixels with any values.
     pub fn reset(&mut self, width: usize, height: usize) {
-        self.list.clear();
+        self.discard();
 
         self.pixels.reserve(width * height);
         (self.width, self.height) = (width, height);
@@ -78,19 +80,19 @@ impl Surface {
     #[inline(always)]
     pub fn push(&mut self, command: Command) {
         self.list.push(command);
+self.waiting = true;
         if self.list.is_full() {
             self.draw();
         }
     }
 
-    /// Drops the commands not yet drawn, because every pixel is about to be overwritten.
-    pub fn discard(&mut self) {
-        self.list.clear();
+    /// Drops the commands not yet drawn.
+    pub fn discard(&mut self) { self.list.clear(); self.waiting = false;
     }
 
     #[inline(always)]
     pub fn flush(&mut self) {
-        if !self.list.commands.is_empty() {
+        if self.waiting {
             self.draw();
         }
     }
@@ -111,7 +113,7 @@ impl Surface {
     #[inline(always)]
     pub fn pixel(&mut self, x: usize, y: usize) -> &mut u32 {
         self.flush();
-        &mut self.pixels.buffer[self.pixels.start + y * self.width + x]
+&mut self.pixels.buffer[self.pixels.start + y * self.width + x]
     }
 
     /// Calls `paint(y, row)` for the part of each row that is in `area`, on every core.
@@ -130,8 +132,9 @@ impl Surface {
         });
     }
 
-    #[inline(never)]
-    fn draw(&mut self) {
+    #[cold]
+#[inline(never)]
+fn draw(&mut self) {
         let Self {
             width,
             height,
@@ -190,7 +193,7 @@ impl Surface {
                 pixels.copy_from_slice(&copy[..pixels.len()]);
             });
         }
-        self.list.clear();
+        self.discard();
     }
 }
 
@@ -200,7 +203,7 @@ impl Clone for Surface {
         let len = self.width * self.height;
         copy.pixels()
             .copy_from_slice(&self.pixels.buffer[self.pixels.start..][..len]);
-        copy.list = self.list.clone();
+        (copy.list, copy.waiting) = (self.list.clone(), self.waiting);
         copy
     }
 }

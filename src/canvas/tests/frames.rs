@@ -32,6 +32,7 @@ fn scaling_shows_the_pixel_that_the_documented_mapping_names_and_touches_nothing
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "an unoptimised build does not filter")]
 fn uneven_scaling_mixes_only_where_a_window_pixel_straddles_two() {
     for level in 0..3 {
         let mut canvas = Canvas::new(2, 2);

@@ -1,11 +1,9 @@
 //! Images drawn pixel for pixel.
 
-use fearless_simd::prelude::*;
-
 use super::rect::WIDE;
 use super::strip::{Column, Strip, for_rows, for_strips};
 use super::{Band, Job, brush};
-use crate::raster::lanes::Lanes;
+use crate::raster::lanes::*;
 use crate::raster::{Area, Bitmap, Blend, Blit, Command, Op, SLACK, pixel};
 
 /// Where in the bitmap each row of the band starts. Rows that the image does not reach may wrap.
@@ -136,7 +134,7 @@ fn cut_out<S: Lanes>(
             let tint = strip.inside.select(tint, simd.int(0));
             column.update(simd, rows, #[inline(always)] |row, below| {
                 let above = S::u32s::from_slice(simd, source.row(row, S::N)) & tint;
-                above.simd_ne(0).select(above, below)
+                above.simd_eq(0).select(below, above)
             });
         }
         source = source.shifted(S::N as isize);

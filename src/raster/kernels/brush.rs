@@ -3,11 +3,9 @@
 //! One colour laid on top is the common case, and is fused with each kernel's loop. Gradients and
 //! the other blend modes go through a [`Stage`], so that their code exists once.
 
-use fearless_simd::prelude::*;
-
 use super::Band;
 use super::strip::{Column, ROW, Strip, for_rows};
-use crate::raster::lanes::{Lanes, Level, dispatch};
+use crate::raster::lanes::*;
 use crate::raster::{BAND, Blend, Command, SLACK, pixel};
 
 /// Added before truncating. Just over a half, so that a pixel that is exactly half covered
@@ -95,7 +93,7 @@ impl<'a> Brush<'a> {
         if let Some(color) = self.overwrite {
             overwrite(simd, column, strip, rows, simd.int(color));
         } else if self.plain {
-            Wash::new(simd, simd.int(self.color)).lay::<1>(simd, column, strip, rows);
+            wash::<S, 1>(simd, column, strip, rows, simd.int(self.color));
         } else {
             let cover = strip.inside.select(simd.int(u32::MAX), simd.int(0));
             for_rows!(row in rows => simd.store(&mut band.scratch.stage.cover[row], 0, cover));
@@ -125,39 +123,19 @@ pub(super) fn overwrite<S: Lanes>(
     }
 }
 
-/// A translucent colour, with its half of the blend worked out.
-#[derive(Clone, Copy)]
-pub(super) struct Wash<S: Lanes> {
-    even: S::u16s,
-    odd: S::u16s,
-    rest: S::u16s,
-}
-
-impl<S: Lanes> Wash<S> {
-    #[inline(always)]
-    pub fn new(simd: S, straight: S::u32s) -> Self {
-        let (amount, (even, odd)) = (simd.alpha(straight), simd.split(straight | 0xff00_0000));
-        Self {
-            even: even * amount + 128,
-            odd: odd * amount + 128,
-            rest: amount ^ 255,
+/// Lays a straight colour on `STRIPS` strips side by side, all whole but the `last`.
+#[inline(always)]
+pub(super) fn wash<S: Lanes, const STRIPS: usize>(simd: S, mut column: Column, last: Strip<S>, rows: u32, color: S::u32s) {
+    let (opaque, alpha) = (color | 0xff00_0000, simd.alpha(color));
+    let last = simd.alpha(last.inside.select(color, simd.int(0)));
+    for_rows!(row in rows => {
+        let (pixels, mut strip) = (column.row(row, STRIPS * S::N), 0);
+        while strip < STRIPS {
+            let amount = if strip + 1 < STRIPS { alpha } else { last };
+            simd.store(pixels, strip * S::N, simd.mix(simd.load(pixels, strip * S::N), opaque, amount));
+            strip += 1;
         }
-    }
-
-    /// Lays it on `STRIPS` strips side by side, all whole but the `last`.
-    #[inline(always)]
-    pub fn lay<const STRIPS: usize>(self, simd: S, mut column: Column, last: Strip<S>, rows: u32) {
-        for_rows!(row in rows => {
-            let (pixels, mut strip) = (column.row(row, STRIPS * S::N), 0);
-            while strip < STRIPS {
-                let before = simd.load(pixels, strip * S::N);
-                let (even, odd) = simd.split(before);
-                let after = simd.join(even * self.rest + self.even, odd * self.rest + self.odd);
-                simd.store(pixels, strip * S::N, if strip + 1 < STRIPS { after } else { last.inside.select(after, before) });
-                strip += 1;
-            }
-        });
-    }
+    });
 }
 
 /// Blends the command's colour or gradient through the staged coverage.
@@ -224,14 +202,7 @@ fn combine<S: Lanes>(
         Blend::Alpha => simd.over(below, above),
         Blend::Add => simd.add(below, above),
         Blend::Replace => simd.mix(below, source, cover),
-        Blend::Multiply => {
-            let (a, b) = (simd.split(above), simd.split(below));
-            let (not_a, not_b) = (simd.alpha(above) ^ 255, simd.alpha(below) ^ 255);
-            simd.join(
-                b.0 * (a.0 + not_a) + a.0 * not_b + 128,
-                b.1 * (a.1 + not_a) + a.1 * not_b + 128,
-            )
-        }
+        Blend::Multiply => simd.darken(below, above),
     }
 }
 

@@ -3,11 +3,9 @@
 //! The band's commands are walked from front to back. One word for each column has a bit for each
 //! row that is already painted opaque, so a vector tests 32 rows of a whole strip at once.
 
-use fearless_simd::prelude::*;
-
 use super::strip::{Strip, for_strips};
 use super::{Band, Job, round};
-use crate::raster::lanes::Lanes;
+use crate::raster::lanes::*;
 use crate::raster::{BAND, Blend, Blit, Command, Op, SLACK};
 
 /// Drops the jobs that cannot be seen, and the hidden rows of the others.
@@ -46,13 +44,13 @@ fn walk<S: Lanes>(simd: S, band: &Band, jobs: &mut [Job], hidden: &mut [u32]) ->
             let inside = u64::MAX >> 64_usize.saturating_sub(width - x);
             let mut at = 0;
             while at < 4 * S::N {
-                open |= S::mask32s::from_bitmask(simd, inside >> at)
-                    .select(!simd.load(words, at), zero);
+                open = open | S::mask32s::from_bitmask(simd, inside >> at)
+                    .select(simd.load(words, at) ^ u32::MAX, zero);
                 at += S::N;
             }
             x += 4 * S::N;
         }
-        open &= job.rows;
+        let open = open & job.rows;
         if open.simd_eq(0).all_true() {
             continue;
         }

@@ -1,12 +1,10 @@
 //! Smooth lines, from each pixel's distance along and across them.
 
-use fearless_simd::prelude::*;
-
 use super::Band;
 use super::brush::Brush;
 use super::strip::{ROW, Strip, for_strips, rows_between};
 use crate::math::Vec2;
-use crate::raster::lanes::Lanes;
+use crate::raster::lanes::*;
 use crate::raster::{Area, Command, Line};
 
 #[inline(never)]

@@ -13,11 +13,9 @@ mod round;
 mod sample;
 mod strip;
 
-use fearless_simd::prelude::*;
-
 pub(crate) use brush::blend_run;
 
-use super::lanes::{Lanes, Level, dispatch};
+use super::lanes::*;
 use super::list::List;
 use super::{BAND, Command, Op};
 
@@ -101,9 +99,6 @@ fn draw_with<S: Lanes>(simd: S, band: &mut Band) {
 fn find_jobs<'a, S: Lanes>(simd: S, band: &Band, jobs: &'a mut Vec<Job>) -> &'a mut [Job] {
     let (spans, commands, top) = (&band.list.spans[..], &band.list.commands[..], band.top);
     let (last_row, first_end) = ((top + BAND - 1) as u16, !(top as u16 + 1));
-    let limits: S::u16s = simd
-        .int(last_row as u32 | (first_end as u32) << 16)
-        .bitcast();
     if jobs.len() < spans.len() {
         jobs.resize(spans.len(), Job::default());
     }
@@ -111,11 +106,7 @@ fn find_jobs<'a, S: Lanes>(simd: S, band: &Band, jobs: &'a mut Vec<Job>) -> &'a 
     for (chunk, spans) in spans.chunks(64).enumerate() {
         let (mut hits, mut at) = (0_u64, 0);
         while at + S::N <= spans.len() {
-            let excess = simd
-                .load(spans, at)
-                .bitcast::<S::u16s>()
-                .saturating_sub(limits);
-            hits |= excess.bitcast::<S::u32s>().simd_eq(0).to_bitmask() << at;
+            hits |= simd.halves_at_most(simd.load(spans, at), last_row, first_end) << at;
             at += S::N;
         }
         while at < spans.len() {

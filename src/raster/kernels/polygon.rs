@@ -1,12 +1,10 @@
 //! Polygons. Each edge adds the signed area it cuts off to the cells it crosses, and a running
 //! sum along the row turns the cells into coverage. Integers keep the sum exact in any order.
 
-use fearless_simd::prelude::*;
-
 use super::Band;
 use super::brush::Brush;
 use super::strip::{Strip, for_rows};
-use crate::raster::lanes::Lanes;
+use crate::raster::lanes::*;
 use crate::raster::{BAND, Command, Edge};
 
 /// A whole pixel, of height or of area.
@@ -179,8 +177,7 @@ fn draw_with<S: Lanes>(
                 sums[row] = running[S::N - 1];
                 some |= u32::from(sums[row] != 0) << row;
                 full |= u32::from((sums[row] as i32).unsigned_abs() >= ONE as u32) << row;
-                let signed: S::f32s = running.bitcast::<S::i32s>().to_float();
-                (signed.abs() * (1.0 / ONE as f32)).min(1.0)
+                (simd.magnitude(running) * (1.0 / ONE as f32)).min(1.0)
             },
         );
     }

@@ -1,11 +1,9 @@
 //! Upright rectangles: fills, clears and fades.
 
-use fearless_simd::prelude::*;
-
-use super::brush::{self, Brush, Wash};
+use super::brush::{self, Brush};
 use super::strip::{Column, Strip, for_rows, for_strips};
 use super::{Band, Job};
-use crate::raster::lanes::Lanes;
+use crate::raster::lanes::*;
 use crate::raster::{Blend, Command, Op, SLACK, pixel};
 
 /// From this width on, copying whole rows beats walking strips.
@@ -39,17 +37,17 @@ pub(super) fn fill_simple<'a, S: Lanes>(
                 for_strips!(strip in simd, area => brush::overwrite(simd, Column::new(pixels, stride, strip.x), strip, rows, color));
                 continue;
             }
-            let (wash, mut x) = (Wash::new(simd, color), area.left as usize);
+            let mut x = area.left as usize;
             // Each loop over rows ends in a branch that is hard to guess, so have few of them.
             while x < area.right as usize {
                 let column = Column::new(pixels, stride, x);
                 let count = (area.right as usize - x).div_ceil(S::N).min(4);
                 let last = Strip::new(simd, x + (count - 1) * S::N, area);
                 match count {
-                    1 => wash.lay::<1>(simd, column, last, rows),
-                    2 => wash.lay::<2>(simd, column, last, rows),
-                    3 => wash.lay::<3>(simd, column, last, rows),
-                    _ => wash.lay::<4>(simd, column, last, rows),
+                    1 => brush::wash::<S, 1>(simd, column, last, rows, color),
+                    2 => brush::wash::<S, 2>(simd, column, last, rows, color),
+                    3 => brush::wash::<S, 3>(simd, column, last, rows, color),
+                    _ => brush::wash::<S, 4>(simd, column, last, rows, color),
                 }
                 x += 4 * S::N;
             }
@@ -84,22 +82,13 @@ fn fill_rows(band: &mut Band, left: usize, width: usize, rows: u32, color: u32) 
     for_rows!(row in rows & (rows - 1) => band.pixels.copy_within(first..first + width, row * stride + left));
 }
 
-/// Each step is rounded away from zero, so that repeating it always arrives.
 #[inline(never)]
 pub(super) fn fade<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32, amount: u8) {
+    let goal = pixel::premultiply_bits(command.color);
     simd.vectorize(#[inline(always)] move || {
-        let goal = simd.int(pixel::premultiply_bits(command.color)).to_bytes();
         for_strips!(strip in simd, command.area => {
-            let amount = simd.twice(strip.inside.select(simd.int(amount as u32), simd.int(0)));
             Column::new(band.pixels, band.stride, strip.x).update(simd, rows, #[inline(always)] |_, before| {
-                let now = before.to_bytes();
-                let (up, down) = (goal.saturating_sub(now), now.saturating_sub(goal));
-                let (even, odd) = simd.split((up | down).bitcast());
-                let step = simd.join(even * amount + 255, odd * amount + 255).to_bytes();
-                let after: S::u32s = (now + step.min(up) - step.min(down)).bitcast();
-                // A colour rounded up must not pass an alpha rounded down.
-                let alpha = simd.alpha(after);
-                strip.inside.select(after.to_bytes().min((alpha | (alpha << 8)).to_bytes()).bitcast(), before)
+                strip.inside.select(simd.fade(before, goal, amount), before)
             });
         });
     });

@@ -1,12 +1,10 @@
 //! Circles, rings and round rectangles, from each pixel's distance to the edge.
 
-use fearless_simd::prelude::*;
-
 use super::Band;
 use super::brush::Brush;
 use super::strip::{Strip, for_strips, rows_between};
 use crate::math::Vec2;
-use crate::raster::lanes::Lanes;
+use crate::raster::lanes::*;
 use crate::raster::{BAND, Command, Round};
 
 /// Below this width, sorting rows into empty, edge and solid costs more than it saves.
@@ -69,8 +67,7 @@ pub(super) fn solid_rows<S: Lanes>(simd: S, round: &Round, top: usize, x: usize)
     let depth = (reach - 1.0 - MARGIN).max(0.0);
     let offsets = simd.count_from(x as i32 as f32 + 0.5) - round.center.x;
     let room = simd.float(depth * depth) - Outline::beyond::<S>(offsets, straight.x);
-    let half = room
-        .simd_gt(0.0)
+    let half = simd.float(0.0).simd_lt(room)
         .select(room.sqrt() + straight.y, simd.float(0.0));
     let middle = simd.float(round.center.y - top as i32 as f32 + 0.5);
     let (start, end) = (

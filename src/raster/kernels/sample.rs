@@ -1,12 +1,10 @@
 //! Images that are scaled or turned.
 
-use fearless_simd::prelude::*;
-
 use super::blit::Layer;
 use super::strip::{Column, Strip, for_rows, for_strips, rows_between};
 use super::{Band, brush};
 use crate::math::{Vec2, vec2};
-use crate::raster::lanes::Lanes;
+use crate::raster::lanes::*;
 use crate::raster::{BAND, Blend, Command, SLACK, Sample, pixel};
 
 /// An index that gives the bitmap's last spare pixel, which is transparent.
@@ -164,10 +162,8 @@ fn lay<S: Lanes, const SMOOTH: bool>(
         let index = &taps.index[row];
         let (mut above, cover): (S::u32s, _) = if SMOOTH {
             let shares = simd.load(&taps.shares[row], 0);
-            let (right, down) = (simd.twice(shares & 255), simd.twice((shares >> 8) & 255));
-            let (upper, lower) = (between(simd, pixels, index, right), between(simd, lower, index, right));
-            let (even, odd) = (lerp::<S>(upper.0, lower.0, down), lerp::<S>(upper.1, lower.1, down));
-            (((even >> 8) | (odd & 0xff00)).bitcast(), shares)
+            let (upper, lower) = (simd.gather_pairs(pixels, index), simd.gather_pairs(lower, index));
+            (simd.bilinear(upper, lower, shares), shares)
         } else {
             let outside = simd.load(index, 0).simd_eq(OUTSIDE);
             (simd.gather(pixels, index), outside.select(simd.int(0), simd.int(u32::MAX)))
@@ -187,26 +183,4 @@ fn lay<S: Lanes, const SMOOTH: bool>(
     if !plain {
         brush::blend_staged(simd, band, command.blend, x, rows);
     }
-}
-
-/// The split channels `share` 256ths of the way from each indexed pixel to the next.
-#[inline(always)]
-fn between<S: Lanes>(
-    simd: S,
-    pixels: &[u32],
-    index: &[u32; SLACK],
-    share: S::u16s,
-) -> (S::u16s, S::u16s) {
-    let (left, right) = simd.gather_pairs(pixels, index);
-    let (left, right) = (simd.split(left), simd.split(right));
-    (
-        lerp::<S>(left.0, right.0, share) >> 8,
-        lerp::<S>(left.1, right.1, share) >> 8,
-    )
-}
-
-/// 256 times the value `share` 256ths of the way between two bytes, plus a half for rounding.
-#[inline(always)]
-fn lerp<S: Lanes>(from: S::u16s, to: S::u16s, share: S::u16s) -> S::u16s {
-    ((from << 8) | 128) + (to - from) * share
 }

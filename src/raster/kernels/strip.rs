@@ -1,8 +1,6 @@
 //! Walking a command's area: strips across, and sets of rows down.
 
-use fearless_simd::prelude::*;
-
-use crate::raster::lanes::Lanes;
+use crate::raster::lanes::*;
 use crate::raster::{Area, BAND};
 
 /// The columns that one vector covers.

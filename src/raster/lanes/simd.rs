@@ -1,9 +1,6 @@
-//! Arithmetic on a vector of pixels, and the choice of instruction set.
-//!
-//! Nothing here or in the kernels fuses a multiply with an add or approximates, so every level
-//! gives the same bits.
+//! Pixel arithmetic on SIMD vectors.
 
-use fearless_simd::prelude::*;
+pub(crate) use fearless_simd::prelude::*;
 
 /// The instruction sets that kernels are compiled for. Each one costs build time.
 #[derive(Clone, Copy, Debug)]
@@ -32,12 +29,6 @@ impl Level {
         let levels = [Some(Self::Native(level))];
         levels.into_iter().flatten()
     }
-
-    pub fn best() -> Self {
-        Self::all()
-            .next()
-            .expect("the lowest level is always there")
-    }
 }
 
 /// Evaluates `$work` with `$simd` bound to the token of `$level`.
@@ -55,10 +46,10 @@ macro_rules! dispatch {
         }
     };
 }
-pub(super) use dispatch;
+pub(crate) use dispatch;
 
 /// Pixel operations at a level's native width.
-pub(super) trait Lanes: Simd {
+pub(crate) trait Lanes: Simd {
     const N: usize = Self::u32s::LEN;
 
     #[inline(always)]
@@ -159,6 +150,58 @@ pub(super) trait Lanes: Simd {
         self.add(above, self.scale(below, self.alpha(above) ^ 255))
     }
 
+    /// The multiply blend.
+    #[inline(always)]
+    fn darken(self, below: Self::u32s, above: Self::u32s) -> Self::u32s {
+        let (a, b) = (self.split(above), self.split(below));
+        let (not_a, not_b) = (self.alpha(above) ^ 255, self.alpha(below) ^ 255);
+        self.join(b.0 * (a.0 + not_a) + a.0 * not_b + 128, b.1 * (a.1 + not_a) + a.1 * not_b + 128)
+    }
+
+    /// Steps `amount` 255ths of the way to `goal`, rounding the step up so that it always arrives.
+    #[inline(always)]
+    fn fade(self, pixels: Self::u32s, goal: u32, amount: u8) -> Self::u32s {
+        let (now, goal) = (pixels.to_bytes(), self.int(goal).to_bytes());
+        let (up, down) = (goal.saturating_sub(now), now.saturating_sub(goal));
+        let (even, odd) = self.split((up | down).bitcast());
+        let step = self.join(even * amount as u16 + 255, odd * amount as u16 + 255).to_bytes();
+        let after = now + step.min(up) - step.min(down);
+        // A colour rounded up must not pass an alpha rounded down.
+        let alpha = self.alpha(after.bitcast());
+        after.min((alpha | (alpha << 8)).to_bytes()).bitcast()
+    }
+
+    /// Between two pairs of neighbours. The low two bytes of `shares` are the 256ths to go across and down.
+    #[inline(always)]
+    fn bilinear(self, upper: (Self::u32s, Self::u32s), lower: (Self::u32s, Self::u32s), shares: Self::u32s) -> Self::u32s {
+        // 256 times the value between two bytes, plus a half for rounding.
+        macro_rules! lerp {
+            ($from:expr, $to:expr, $share:expr) => {{
+                let from = $from;
+                ((from << 8) | 128) + ($to - from) * $share
+            }};
+        }
+        let (right, down) = (self.twice(shares & 255), self.twice((shares >> 8) & 255));
+        let (a, b, c, d) = (self.split(upper.0), self.split(upper.1), self.split(lower.0), self.split(lower.1));
+        let even = lerp!(lerp!(a.0, b.0, right) >> 8, lerp!(c.0, d.0, right) >> 8, down);
+        let odd = lerp!(lerp!(a.1, b.1, right) >> 8, lerp!(c.1, d.1, right) >> 8, down);
+        ((even >> 8) | (odd & 0xff00)).bitcast()
+    }
+
+    /// A bit for each lane whose two 16-bit halves are at most `low` and `high`.
+    #[inline(always)]
+    fn halves_at_most(self, values: Self::u32s, low: u16, high: u16) -> u64 {
+        let limits: Self::u16s = self.int(low as u32 | (high as u32) << 16).bitcast();
+        let excess = values.bitcast::<Self::u16s>().saturating_sub(limits);
+        excess.bitcast::<Self::u32s>().simd_eq(0).to_bitmask()
+    }
+
+    /// The absolute value of each lane, read as signed.
+    #[inline(always)]
+    fn magnitude(self, value: Self::u32s) -> Self::f32s {
+        value.bitcast::<Self::i32s>().to_float::<Self::f32s>().abs()
+    }
+
     /// Each lane plus all those before it.
     #[inline(always)]
     fn running_sum(self, mut sums: Self::u32s) -> Self::u32s {
@@ -229,71 +272,3 @@ pub(super) trait Lanes: Simd {
 #[cfg(not(target_arch = "x86_64"))]
 impl<S: Simd> Lanes for S {}
 
-/// Where x86 has one instruction for what takes the portable code several.
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-
-    use fearless_simd::prelude::*;
-    use fearless_simd::{Avx2, Avx512, Sse2, kernel, u16x8, u16x16, u16x32, u32x4, u32x8, u32x16};
-
-    use super::Lanes;
-
-    macro_rules! lanes {
-        ($level:ident, $words:ident, $pixels:ident, $high:ident, |$simd:ident, $source:ident, $indices:ident| $pick:expr) => {
-            impl Lanes for $level {
-                #[inline(always)]
-                fn join(self, even: $words<Self>, odd: $words<Self>) -> $pixels<Self> {
-                    kernel!(
-                        #[inline(always)]
-                        fn divide(simd: $level, value: $words<$level>) -> $words<$level> {
-                            $high(value.into(), $words::splat(simd, 257).into()).simd_into(simd)
-                        }
-                    );
-                    (divide(self, even) | (divide(self, odd) << 8)).bitcast()
-                }
-
-                #[inline(always)]
-                fn pick(self, pixels: &[u32], indices: $pixels<Self>) -> $pixels<Self> {
-                    kernel!(
-                        #[inline(always)]
-                        fn pick(
-                            $simd: $level,
-                            $source: &[u32],
-                            $indices: $pixels<$level>,
-                        ) -> $pixels<$level> {
-                            $pick
-                        }
-                    );
-                    pick(self, pixels, indices)
-                }
-            }
-        };
-    }
-
-    lanes!(
-        Avx512,
-        u16x32,
-        u32x16,
-        _mm512_mulhi_epu16,
-        |simd, pixels, indices| {
-            _mm512_permutexvar_epi32(indices.into(), simd.load(pixels, 0).into()).simd_into(simd)
-        }
-    );
-    lanes!(
-        Avx2,
-        u16x16,
-        u32x8,
-        _mm256_mulhi_epu16,
-        |simd, pixels, indices| {
-            _mm256_permutevar8x32_epi32(simd.load(pixels, 0).into(), indices.into()).simd_into(simd)
-        }
-    );
-    lanes!(
-        Sse2,
-        u16x8,
-        u32x4,
-        _mm_mulhi_epu16,
-        |simd, pixels, indices| simd.gather(pixels, indices.as_slice())
-    );
-}

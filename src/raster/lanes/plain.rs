@@ -1,0 +1,365 @@
+//! What `simd.rs` offers, as loops that are quick with no optimiser: no iterators, no closures,
+//! and no arithmetic for a pixel whose answer is plain to see.
+
+use std::ops::*;
+
+use crate::raster::pixel::{narrow, spread};
+
+const N: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Level;
+
+impl Level {
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self].into_iter()
+    }
+}
+
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $work:expr) => {{
+        let $simd: Level = $level;
+        $work
+    }};
+}
+pub(crate) use dispatch;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector<T>([T; N]);
+
+type Ints = Vector<u32>;
+type Floats = Vector<f32>;
+type Mask = Vector<bool>;
+
+/// The vector whose lane `$i` is `$value`, written out in full.
+macro_rules! each {
+    ($i:ident => $value:expr) => {
+        Vector([
+            { const $i: usize = 0; $value }, { const $i: usize = 1; $value },
+            { const $i: usize = 2; $value }, { const $i: usize = 3; $value },
+            { const $i: usize = 4; $value }, { const $i: usize = 5; $value },
+            { const $i: usize = 6; $value }, { const $i: usize = 7; $value },
+        ])
+    };
+}
+
+/// `$start` with each lane `$i` set to `$value`, for work too long to write out.
+macro_rules! update {
+    ($start:ident, $i:ident => $value:expr) => {{
+        let (mut result, mut $i) = ($start, 0);
+        while $i < N {
+            result.0[$i] = $value;
+            $i += 1;
+        }
+        result
+    }};
+}
+
+/// Defines an operator for two vectors, and for a vector and one value.
+macro_rules! operators {
+    ($($lane:ty: $trait:ident $name:ident |$a:ident, $b:ident| $value:expr;)*) => {$(
+        impl<R: Operand<$lane>> $trait<R> for Vector<$lane> {
+            type Output = Self;
+            fn $name(self, other: R) -> Self {
+                let other = other.vector();
+                each!(I => { let ($a, $b) = (self.0[I], other.0[I]); $value })
+            }
+        }
+    )*};
+}
+
+operators! {
+    f32: Add add |a, b| a + b;
+    f32: Sub sub |a, b| a - b;
+    f32: Mul mul |a, b| a * b;
+    u32: Add add |a, b| (a as u64 + b as u64) as u32;
+    u32: Sub sub |a, b| (a as i64 - b as i64) as u32;
+    u32: Mul mul |a, b| (a as u64 * b as u64) as u32;
+    u32: BitAnd bitand |a, b| a & b;
+    u32: BitOr bitor |a, b| a | b;
+    u32: BitXor bitxor |a, b| a ^ b;
+    u32: Shl shl |a, b| a << (b & 31);
+    u32: Shr shr |a, b| a >> (b & 31);
+    bool: BitAnd bitand |a, b| a & b;
+}
+
+pub(crate) trait Operand<T> {
+    fn vector(self) -> Vector<T>;
+}
+
+impl<T> Operand<T> for Vector<T> {
+    #[inline(always)]
+    fn vector(self) -> Self {
+        self
+    }
+}
+
+impl<T: Copy> Operand<T> for T {
+    #[inline(always)]
+    fn vector(self) -> Vector<T> {
+        Vector([self, self, self, self, self, self, self, self])
+    }
+}
+
+/// Defines the methods that integers and floats share.
+macro_rules! numbers {
+    ($($lane:ty)*) => {$(
+        impl Vector<$lane> {
+            pub fn store_slice(self, to: &mut [$lane]) {
+                each!(I => to[I] = self.0[I]);
+            }
+
+            pub fn min(self, other: $lane) -> Self {
+                each!(I => if self.0[I] < other { self.0[I] } else { other })
+            }
+
+            pub fn simd_lt(self, other: impl Operand<$lane>) -> Mask {
+                let other = other.vector();
+                each!(I => self.0[I] < other.0[I])
+            }
+        }
+    )*};
+}
+numbers!(u32 f32);
+
+impl Ints {
+    pub fn from_slice<S>(_: S, from: &[u32]) -> Self {
+        each!(I => from[I])
+    }
+
+    pub fn as_slice(&self) -> &[u32] {
+        &self.0
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [u32] {
+        &mut self.0
+    }
+
+    pub fn reverse(self) -> Self {
+        each!(I => self.0[N - 1 - I])
+    }
+
+    pub fn simd_eq(self, other: u32) -> Mask {
+        each!(I => self.0[I] == other)
+    }
+}
+
+impl Floats {
+    pub fn max(self, other: f32) -> Self {
+        each!(I => if self.0[I] > other { self.0[I] } else { other })
+    }
+
+    pub fn abs(self) -> Self {
+        each!(I => if self.0[I] < 0.0 { -self.0[I] } else { self.0[I] })
+    }
+
+    pub fn sqrt(self) -> Self {
+        each!(I => self.0[I].sqrt())
+    }
+
+    pub fn to_bits(self) -> Ints {
+        each!(I => self.0[I].to_bits())
+    }
+}
+
+impl Mask {
+    pub fn from_bitmask<S>(_: S, bits: u64) -> Self {
+        each!(I => bits & const { 1 << I } != 0)
+    }
+
+    pub fn all_true(self) -> bool {
+        self.0 == [true; N]
+    }
+
+    pub fn select<T: Copy>(self, yes: Vector<T>, no: Vector<T>) -> Vector<T> {
+        each!(I => if self.0[I] { yes.0[I] } else { no.0[I] })
+    }
+}
+
+impl Index<usize> for Ints {
+    type Output = u32;
+    fn index(&self, lane: usize) -> &u32 {
+        &self.0[lane]
+    }
+}
+
+#[expect(non_camel_case_types, reason = "the names are those of fearless_simd")]
+pub(crate) trait Types {
+    type u32s;
+    type u16s;
+    type f32s;
+    type mask32s;
+}
+
+impl Types for Level {
+    type u32s = Ints;
+    type u16s = Ints;
+    type f32s = Floats;
+    type mask32s = Mask;
+}
+
+impl Lanes for Level {}
+
+fn mix(from: u32, to: u32, amount: u32) -> u32 {
+    narrow(spread(from) * (255 - amount) as u64 + spread(to) * amount as u64)
+}
+
+fn add(a: u32, b: u32) -> u32 {
+    let sum = spread(a) + spread(b);
+    let bytes = (sum | ((sum >> 8 & 0x0001_0001_0001_0001) * 255)) & 0x00ff_00ff_00ff_00ff;
+    (bytes | bytes >> 24) as u32
+}
+
+/// The pixel whose channels are `$value`, given each channel of two pixels.
+macro_rules! channels {
+    (|$a:ident = $first:expr, $b:ident = $second:expr| $value:expr) => {{
+        let (mut pixel, mut shift) = (0, 0);
+        while shift < 32 {
+            let ($a, $b) = ($first >> shift & 255, $second >> shift & 255);
+            pixel |= $value << shift;
+            shift += 8;
+        }
+        pixel
+    }};
+}
+
+fn fade(pixel: u32, goal: u32, amount: u32) -> u32 {
+    let step = |a: u32, b: u32| if a < b { a + ((b - a) * amount + 254) / 255 } else { a - ((a - b) * amount + 254) / 255 };
+    let alpha = step(pixel >> 24, goal >> 24);
+    channels!(|a = pixel, b = goal| step(a, b).min(alpha))
+}
+
+/// Four spread channels, `share` 256ths of the way from one set to another.
+fn lerp(from: u64, to: u64, share: u32) -> u64 {
+    (from * (256 - share) as u64 + to * share as u64 + 0x0080_0080_0080_0080) >> 8 & 0x00ff_00ff_00ff_00ff
+}
+
+pub(crate) trait Lanes: Copy + Types<u32s = Ints, u16s = Ints, f32s = Floats, mask32s = Mask> {
+    const N: usize = N;
+
+    #[inline(always)]
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    fn int(self, value: u32) -> Ints {
+        value.vector()
+    }
+
+    fn float(self, value: f32) -> Floats {
+        value.vector()
+    }
+
+    fn count_from(self, start: f32) -> Floats {
+        each!(I => I as f32 + start)
+    }
+
+    fn load(self, pixels: &[u32], at: usize) -> Ints {
+        each!(I => pixels[at + I])
+    }
+
+    fn store(self, pixels: &mut [u32], at: usize, value: Ints) {
+        each!(I => pixels[at + I] = value.0[I]);
+    }
+
+    fn truncate(self, value: Floats) -> Ints {
+        each!(I => value.0[I] as i32 as u32)
+    }
+
+    fn magnitude(self, value: Ints) -> Floats {
+        each!(I => value.0[I] as i32 as f32).abs()
+    }
+
+    fn unit(self, value: Floats) -> Floats {
+        value.max(0.0).min(1.0)
+    }
+
+    #[inline(always)]
+    fn twice(self, value: Ints) -> Ints {
+        value
+    }
+
+    fn alpha(self, pixels: Ints) -> Ints {
+        each!(I => pixels.0[I] >> 24)
+    }
+
+    fn scale(self, pixels: Ints, amount: Ints) -> Ints {
+        self.mix(Vector([0; N]), pixels, amount)
+    }
+
+    fn multiply(self, a: Ints, b: Ints) -> Ints {
+        update!(a, i => match a.0[i] {
+            0 => 0,
+            u32::MAX => b.0[i],
+            pixel => channels!(|a = pixel, b = b.0[i]| (a * b + 127) / 255),
+        })
+    }
+
+    fn mix(self, from: Ints, to: Ints, amount: Ints) -> Ints {
+        update!(from, i => match amount.0[i] {
+            0 => from.0[i],
+            255 => to.0[i],
+            amount => mix(from.0[i], to.0[i], amount),
+        })
+    }
+
+    fn add(self, a: Ints, b: Ints) -> Ints {
+        update!(a, i => if b.0[i] == 0 { a.0[i] } else { add(a.0[i], b.0[i]) })
+    }
+
+    fn over(self, below: Ints, above: Ints) -> Ints {
+        update!(below, i => match above.0[i] {
+            0 => below.0[i],
+            pixel @ 0xff00_0000.. => pixel,
+            pixel => add(pixel, narrow(spread(below.0[i]) * (!pixel >> 24) as u64)),
+        })
+    }
+
+    fn darken(self, below: Ints, above: Ints) -> Ints {
+        update!(below, i => {
+            let (not_a, not_b) = (!above.0[i] >> 24, !below.0[i] >> 24);
+            channels!(|a = above.0[i], b = below.0[i]| ((b * (a + not_a) + a * not_b + 127) / 255) & 255)
+        })
+    }
+
+    fn fade(self, pixels: Ints, goal: u32, amount: u8) -> Ints {
+        update!(pixels, i => if pixels.0[i] == goal { goal } else { fade(pixels.0[i], goal, amount as u32) })
+    }
+
+    fn running_sum(self, sums: Ints) -> Ints {
+        let mut sum = 0;
+        each!(I => { sum += sums.0[I] as u64; sum as u32 })
+    }
+
+    fn any_bits(self, lanes: Ints) -> u32 {
+        let mut all = 0;
+        each!(I => all |= lanes.0[I]);
+        all
+    }
+
+    fn halves_at_most(self, values: Ints, low: u16, high: u16) -> u64 {
+        self.any_bits(each!(I => ((values.0[I] as u16 <= low && (values.0[I] >> 16) as u16 <= high) as u32) << I)) as u64
+    }
+
+    fn gather(self, pixels: &[u32], indices: &[u32]) -> Ints {
+        let last = pixels.len() - 1;
+        each!(I => if indices[I] as usize > last { pixels[last] } else { pixels[indices[I] as usize] })
+    }
+
+    fn gather_pairs(self, pixels: &[u32], indices: &[u32]) -> (Ints, Ints) {
+        (self.gather(&pixels[..pixels.len() - 1], indices), self.gather(&pixels[1..], indices))
+    }
+
+    fn bilinear(self, upper: (Ints, Ints), lower: (Ints, Ints), shares: Ints) -> Ints {
+        update!(shares, i => {
+            let (right, down) = (shares.0[i] & 255, shares.0[i] >> 8 & 255);
+            let upper = lerp(spread(upper.0.0[i]), spread(upper.1.0[i]), right);
+            let bytes = lerp(upper, lerp(spread(lower.0.0[i]), spread(lower.1.0[i]), right), down);
+            (bytes | bytes >> 24) as u32
+        })
+    }
+
+    fn pick(self, pixels: &[u32], indices: Ints) -> Ints {
+        each!(I => pixels[indices.0[I] as usize])
+    }
+}
