@@ -18,14 +18,17 @@ macro_rules! examples {
 
 examples! {
     breakout "../../examples/breakout.rs"
+    bunnymark "../../examples/bunnymark.rs"
     catch_closures "../../examples/catch_closures.rs"
     catch_delegate "../../examples/catch_delegate.rs"
     catch_trait "../../examples/catch_trait.rs"
     flocking "../../examples/flocking.rs"
+    mandelbrot "../../examples/mandelbrot.rs"
     paint "../../examples/paint.rs"
     pendulum "../../examples/pendulum.rs"
     #[cfg(feature = "tiled")]
     platformer "../../examples/platformer.rs"
+    shapes "../../examples/shapes.rs"
     #[cfg(feature = "save")]
     snake "../../examples/snake.rs"
     text "../../examples/text.rs"
@@ -240,5 +243,31 @@ fn the_platformer_runs_and_jumps() -> Result<()> {
     game.step(50)?;
     hold(&mut game, Key::Space, 14)?;
     game.assert_snapshot("platformer");
+    Ok(())
+}
+
+#[test]
+fn shapes_shows_every_call() -> Result<()> {
+    let mut game = shapes::app().headless()?;
+    game.step(60)?;
+    game.assert_snapshot("shapes");
+    Ok(())
+}
+
+#[test]
+fn bunnymark_adds_bunnies_while_space_is_held() -> Result<()> {
+    let mut game = bunnymark::app().headless()?;
+    hold(&mut game, Key::Space, 2)?;
+    game.step(150)?;
+    game.assert_snapshot("bunnymark");
+    Ok(())
+}
+
+#[test]
+fn mandelbrot_dives_where_it_is_clicked() -> Result<()> {
+    let mut game = mandelbrot::app().headless()?;
+    game.click((470, 75));
+    game.step(2)?;
+    game.assert_snapshot("mandelbrot");
     Ok(())
 }
