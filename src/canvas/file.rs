@@ -65,7 +65,7 @@ fn save_png(path: &Path, width: usize, rows: &[&[u32]]) -> Result<()> {
 }
 
 /// Writes beside `path` and then renames, so that a failure leaves the old file whole.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).with_context(|| format!("cannot save {path:?}"))
 }
 

@@ -1,33 +1,11 @@
 //! What the engine does with a whole frame.
 
-use super::{Canvas, side};
-use crate::raster::Color;
+use super::Canvas;
 
 impl Canvas {
     /// Draws what is recorded.
     pub(crate) fn flush(&mut self) {
         self.surface.flush();
-    }
-
-    /// Changes the size, keeping the picture at the top left. New pixels are transparent.
-    pub(crate) fn resize(&mut self, width: usize, height: usize) {
-        let (width, height) = (side(width as f64), side(height as f64));
-        let before = (self.surface.width, self.surface.height);
-        if (width, height) == before {
-            return;
-        }
-        let old = self.pixels().to_vec();
-        self.surface.reset(width, height);
-        self.reset_scopes();
-        self.clear(Color::TRANSPARENT);
-        let kept = width.min(before.0);
-        for (to, from) in self
-            .pixels_mut()
-            .chunks_mut(width)
-            .zip(old.chunks(before.0))
-        {
-            to[..kept].copy_from_slice(&from[..kept]);
-        }
     }
 
     /// Takes the size and pixels of `other`, and leaves every scope. Allocates only to grow.

@@ -16,17 +16,19 @@ mod scopes;
 mod shapes;
 mod sprite;
 mod stroke;
+mod tiles;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub use camera::Camera;
-pub(crate) use file::write_atomically;
+
 pub use image::Image;
 pub use paint::{Gradient, Paint};
 pub use path::Curve;
 pub(crate) use replace::replace_file;
 pub use sprite::Sprite;
+pub(crate) use tiles::TilePen;
 pub use text::{Font, TextStyle};
 
 use crate::math::{Number, Vec2, vec2};

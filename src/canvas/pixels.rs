@@ -53,7 +53,11 @@ impl Canvas {
         let [left, top, right, bottom] = self.scope.direct;
         if x >= left && x < right && y >= top && y < bottom {
             let pixel = self.surface.pixel(x as u16 as usize, y as u16 as usize);
-            *pixel = if color.a == 255 { color.bits() } else { raster::blend(*pixel, color) };
+            *pixel = if color.a == 255 {
+                color.bits()
+            } else {
+                raster::blend(*pixel, color)
+            };
         } else {
             self.paint_pixel(vec2(x, y), color);
         }
@@ -99,7 +103,11 @@ impl Canvas {
             let (mut index, len) = (0, run.len());
             while index < len {
                 let steps = index as i32 as f32;
-                run[index] = color(Vec2 { x: start.x + step.x * steps, y: start.y + step.y * steps }).bits();
+                run[index] = color(Vec2 {
+                    x: start.x + step.x * steps,
+                    y: start.y + step.y * steps,
+                })
+                .bits();
                 index += 1;
             }
         });
@@ -164,8 +172,15 @@ impl Canvas {
 /// The column and row that hold `pos`, which counts from the top left of `area`, if it is inside.
 #[inline(always)]
 pub(super) fn index(Vec2 { x, y }: Vec2, area: Area) -> Option<(usize, usize)> {
-    if x >= 0.0 && y >= 0.0 && x < (area.right - area.left) as f32 && y < (area.bottom - area.top) as f32 {
-        Some(((area.left + x as u16) as usize, (area.top + y as u16) as usize))
+    if x >= 0.0
+        && y >= 0.0
+        && x < (area.right - area.left) as f32
+        && y < (area.bottom - area.top) as f32
+    {
+        Some((
+            (area.left + x as u16) as usize,
+            (area.top + y as u16) as usize,
+        ))
     } else {
         None
     }

@@ -16,8 +16,8 @@ pub(super) struct Scope {
     pub uniform: bool,
     pub shift_only: bool,
     pub identity: bool,
-/// The left, top, right and bottom of where `set_pixel` may write straight to memory.
-pub direct: [f32; 4],
+    /// The left, top, right and bottom of where `set_pixel` may write straight to memory.
+    pub direct: [f32; 4],
 }
 
 impl Scope {
@@ -30,12 +30,28 @@ impl Scope {
             upright: true,
             uniform: true,
             shift_only: true,
-            identity: true, direct: [0.0; 4] }.with_direct() }
+            identity: true,
+            direct: [0.0; 4],
+        }
+        .with_direct()
+    }
 
     fn with_direct(self) -> Self {
-        let Area { left, top, right, bottom } = self.clip.area;
+        let Area {
+            left,
+            top,
+            right,
+            bottom,
+        } = self.clip.area;
         let allowed = self.identity && self.blend == Blend::Alpha;
-        Self { direct: if allowed { [left as f32, top as f32, right as f32, bottom as f32] } else { [0.0; 4] }, ..self }
+        Self {
+            direct: if allowed {
+                [left as f32, top as f32, right as f32, bottom as f32]
+            } else {
+                [0.0; 4]
+            },
+            ..self
+        }
     }
 }
 
@@ -126,12 +142,6 @@ impl Canvas {
     /// From the current coordinates to canvas pixels.
     pub(crate) fn transform(&self) -> Affine2 {
         self.scope.matrix.into()
-    }
-
-    /// The canvas pixels that can be drawn on.
-    pub(crate) fn clip_rect(&self) -> Rect {
-        let clip = self.scope.clip;
-        Rect::new(clip.min.to_vec2(), (clip.max - clip.min).to_vec2())
     }
 
     /// Leaves every scope, as a panic inside one does not.

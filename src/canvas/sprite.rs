@@ -4,7 +4,7 @@ use super::geometry::{Matrix, Point, point, whole};
 use super::image::View;
 use super::{Canvas, Image};
 use crate::math::{Affine2, IntoVec2, Number, Vec2};
-use crate::raster::{Area, Blend, Blit, Color, Command, Op, Sample};
+use crate::raster::{Area, Blit, Color, Command, Op, Sample};
 
 /// An image and how to draw it. Each method replaces that setting.
 ///

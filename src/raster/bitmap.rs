@@ -12,6 +12,8 @@ const BLOCK: usize = 8;
 pub(crate) struct Opacity(pub(super) u8);
 
 impl Opacity {
+    pub const INVISIBLE: Self = Self(Self::CLEAR);
+
     const CLEAR: u8 = 1;
     const PARTIAL: u8 = 2;
     const SOLID: u8 = 4;
@@ -102,7 +104,7 @@ impl Bitmap {
     /// The kinds of pixel in `region`, and perhaps some from just outside it.
     pub fn opacity(&self, region: Area) -> Opacity {
         if region.is_empty() {
-            return Opacity(Opacity::CLEAR);
+            return Opacity::INVISIBLE;
         }
         let blocks = |from: u16, to: u16| from as usize / BLOCK..(to as usize).div_ceil(BLOCK);
         let mut kinds = 0;

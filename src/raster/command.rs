@@ -76,6 +76,7 @@ impl Command {
             Op::Round(index) => (2, index as u64),
             Op::Line(index) => (3, index as u64),
             Op::Sample(index) => (4, index as u64),
+            Op::Tiles(index) => (7, index as u64),
             Op::Polygon { start, end, crisp } => {
                 (5 + crisp as u8, start as u64 | (end as u64) << 32)
             }
@@ -89,7 +90,7 @@ impl Command {
             }) => {
                 let flags = opacity.0 as u64 | (flip_x as u64) << 8 | (flip_y as u64) << 9;
                 (
-                    7,
+                    8,
                     flags | (bitmap as u64) << 16 | (x as u64) << 32 | (y as u64) << 48,
                 )
             }
@@ -118,6 +119,7 @@ impl Command {
                 end: (data >> 32) as u32,
                 crisp: self.kind == 6,
             },
+            7 => Op::Tiles(data as u32),
             _ => Op::Blit(Blit {
                 opacity: Opacity(data as u8),
                 flip_x: data & 1 << 8 != 0,
@@ -149,6 +151,8 @@ pub(crate) enum Op {
     Blit(Blit),
     /// An index into the list's samples.
     Sample(u32),
+    /// An index into the list's tile rows.
+    Tiles(u32),
 }
 
 /// An upright rectangle with round corners, which may make it a circle.
@@ -201,6 +205,35 @@ pub(crate) struct Blit {
     pub flip_x: bool,
     pub flip_y: bool,
     pub opacity: Opacity,
+}
+
+/// Images of one size side by side, drawn pixel for pixel.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TileRow {
+    /// The index of the first in the list's tiles, and its top left on the canvas.
+    pub start: u32,
+    pub left: i32,
+    pub top: i32,
+    pub width: u16,
+}
+
+/// The top left of an image within a bitmap.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(8))]
+pub(crate) struct Cell {
+    pub bitmap: u16,
+    pub x: u16,
+    pub y: u16,
+    pub opacity: Opacity,
+}
+
+impl Cell {
+    pub const EMPTY: Self = Self {
+        bitmap: 0,
+        x: 0,
+        y: 0,
+        opacity: Opacity::INVISIBLE,
+    };
 }
 
 /// An image drawn through a transform.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Bitmap, Command, Edge, Line, Op, Ramp, Round, Sample};
+use super::{Bitmap, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, TileRow};
 
 /// Limits at which the list is drawn and emptied, which bound its memory.
 const MAX_COMMANDS: usize = 1 << 16;
-const MAX_EDGES: usize = 1 << 18;
+const MAX_PARTS: usize = 1 << 18;
 const MAX_BITMAP_PIXELS: usize = 1 << 22;
 
 #[derive(Clone, Default)]
@@ -16,10 +16,14 @@ pub(crate) struct List {
     pub(super) spans: Vec<u32>,
     /// It holds as many bitmaps as it should.
     heavy: bool,
+    /// How many times it has been emptied, each of which voids every index into it.
+    pub age: u64,
     pub rounds: Vec<Round>,
     pub lines: Vec<Line>,
     pub edges: Vec<Edge>,
     pub samples: Vec<Sample>,
+    pub tile_rows: Vec<TileRow>,
+    pub tiles: Vec<Cell>,
     pub ramps: Vec<Ramp>,
     pub bitmaps: Vec<Arc<Bitmap>>,
     /// A hash table from a bitmap's address to its place in `bitmaps`. Entries may be stale.
@@ -41,7 +45,9 @@ impl List {
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
         // A gradient's number, which counts from 1, must fit a `u16`.
-        self.commands.len() >= MAX_COMMANDS - 1 || self.heavy || self.edges.len() >= MAX_EDGES
+        self.commands.len() >= MAX_COMMANDS - 1
+            || self.heavy
+            || self.edges.len() + self.tiles.len() >= MAX_PARTS
     }
 
     /// Rough guesses, from a sample of the commands: the nanoseconds that one core needs to draw
@@ -64,6 +70,7 @@ impl List {
                 Op::Polygon { start, end, .. } => {
                     (4 * pixels + 1000 * (height + (end - start) as u64), 0)
                 }
+                Op::Tiles(_) => (3 * pixels, 0),
                 Op::Sample(_) => (16 * pixels, 0),
             };
             work += cost + 1000;
@@ -92,7 +99,10 @@ impl List {
         self.lines.clear();
         self.edges.clear();
         self.samples.clear();
+        self.tile_rows.clear();
+        self.tiles.clear();
         self.ramps.clear();
+        self.age += 1;
         self.bitmaps.clear();
         (self.bitmap_pixels, self.largest_bitmap, self.heavy) = (0, 0, false);
     }
@@ -113,7 +123,9 @@ impl List {
         self.bitmaps.push(bitmap);
         self.bitmap_pixels += pixels.min(self.largest_bitmap);
         self.largest_bitmap = self.largest_bitmap.max(pixels);
-        self.heavy |= self.bitmap_pixels >= MAX_BITMAP_PIXELS;
+        // A row of tiles may add many before the list is next asked if it is full.
+        self.heavy |=
+            self.bitmap_pixels >= MAX_BITMAP_PIXELS || self.bitmaps.len() >= MAX_COMMANDS / 2;
         place
     }
 

@@ -19,7 +19,7 @@ mod threads;
 pub(crate) use bitmap::{Bitmap, Opacity};
 pub use color::Color;
 pub use command::Blend;
-pub(crate) use command::{Area, Blit, Command, Edge, Line, Op, Ramp, Round, Sample};
+pub(crate) use command::{Area, Blit, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, TileRow};
 pub(crate) use kernels::blend_run;
 pub(crate) use lanes::Level;
 pub(crate) use pixel::{blend, premultiply, unpremultiply};

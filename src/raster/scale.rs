@@ -33,7 +33,7 @@ impl Scaler {
         }
         let whole = to[0].is_multiple_of(from[0]) && to[1].is_multiple_of(from[1]);
         // With no optimiser, filtering a whole window would take longer than a frame.
-let smooth = smooth && !whole && !cfg!(unoptimised);
+        let smooth = smooth && !whole && !cfg!(unoptimised);
         self.columns.clear();
         self.shares.clear();
         for x in 0..to[0] {

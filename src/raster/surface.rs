@@ -43,9 +43,9 @@ pub(crate) struct Surface {
     /// A fixed number of threads, in place of as many as the work repays.
     pub threads: Option<usize>,
     pixels: Aligned,
-/// Commands are waiting. Asking the list would be a call in an unoptimised build.
-waiting: bool,
-workers: Vec<Mutex<Worker>>,
+    /// Commands are waiting. Asking the list would be a call in an unoptimised build.
+    waiting: bool,
+    workers: Vec<Mutex<Worker>>,
 }
 
 impl Surface {
@@ -54,9 +54,12 @@ impl Surface {
             width: 0,
             height: 0,
             list: List::default(),
-            level: Level::all().next().expect("the lowest level is always there"),
+            level: Level::all()
+                .next()
+                .expect("the lowest level is always there"),
             threads: None,
-            pixels: Aligned::default(), waiting: false,
+            pixels: Aligned::default(),
+            waiting: false,
             workers: vec![Mutex::default()],
         };
         surface.reset(width, height);
@@ -80,14 +83,16 @@ impl Surface {
     #[inline(always)]
     pub fn push(&mut self, command: Command) {
         self.list.push(command);
-self.waiting = true;
+        self.waiting = true;
         if self.list.is_full() {
             self.draw();
         }
     }
 
     /// Drops the commands not yet drawn.
-    pub fn discard(&mut self) { self.list.clear(); self.waiting = false;
+    pub fn discard(&mut self) {
+        self.list.clear();
+        self.waiting = false;
     }
 
     #[inline(always)]
@@ -113,7 +118,7 @@ self.waiting = true;
     #[inline(always)]
     pub fn pixel(&mut self, x: usize, y: usize) -> &mut u32 {
         self.flush();
-&mut self.pixels.buffer[self.pixels.start + y * self.width + x]
+        &mut self.pixels.buffer[self.pixels.start + y * self.width + x]
     }
 
     /// Calls `paint(y, row)` for the part of each row that is in `area`, on every core.
@@ -133,8 +138,8 @@ self.waiting = true;
     }
 
     #[cold]
-#[inline(never)]
-fn draw(&mut self) {
+    #[inline(never)]
+    fn draw(&mut self) {
         let Self {
             width,
             height,

@@ -29,7 +29,10 @@ fn time(mut frame: impl FnMut(&mut Canvas)) -> f64 {
 }
 
 fn point(index: usize) -> Vec2 {
-    vec2((index as f32 * 0.618_034).fract() * 800.0, (index as f32 * 0.754_877).fract() * 450.0)
+    vec2(
+        (index as f32 * 0.618_034).fract() * 800.0,
+        (index as f32 * 0.754_877).fract() * 450.0,
+    )
 }
 
 fn main() {
@@ -43,78 +46,175 @@ fn main() {
             canvas.to_image()
         })
     });
-    let disc = |crisp: bool, size: f32| Sprite::new(&discs[crisp as usize][size.log10() as usize]).centered();
-    let leaf = |p: Vec2, s: f32| Curve::new().move_to(p - s / 2.0).quad_to(p + vec2(s, -s) / 2.0, p + s / 2.0).quad_to(p + vec2(-s, s) / 2.0, p - s / 2.0);
+    let disc = |crisp: bool, size: f32| {
+        Sprite::new(&discs[crisp as usize][size.log10() as usize]).centered()
+    };
+    let leaf = |p: Vec2, s: f32| {
+        Curve::new()
+            .move_to(p - s / 2.0)
+            .quad_to(p + vec2(s, -s) / 2.0, p + s / 2.0)
+            .quad_to(p + vec2(-s, s) / 2.0, p - s / 2.0)
+    };
     let glow = |p: Vec2, s: f32| Gradient::radial(p, s / 2.0, SOLID, Color::TRANSPARENT);
     let crisp = |c: &mut Canvas| c.set_pixel_art(true);
 
     let calls: &[Call] = &[
-        ("fill_rect", &|c, p, s| c.fill_rect(p - s / 2.0, (s, s), SOLID)),
-        ("fill_rect, translucent", &|c, p, s| c.fill_rect(p - s / 2.0, (s, s), GLASS)),
-        ("fill_rect, gradient", &|c, p, s| c.fill_rect(p - s / 2.0, (s, s), Gradient::linear(p, p + s, SOLID, Color::RED))),
-        ("fill_rect, turned", &|c, p, s| c.with_transform(Affine2::from_angle_translation(0.4, p), |c| c.fill_rect((-s / 2.0, -s / 2.0), (s, s), SOLID))),
-        ("stroke_rect", &|c, p, s| c.stroke_rect(p - s / 2.0, (s, s), 1, SOLID)),
-        ("fill_round_rect", &|c, p, s| c.fill_round_rect(p - s / 2.0, (s, s), s / 5.0, SOLID)),
-        ("stroke_round_rect", &|c, p, s| c.stroke_round_rect(p - s / 2.0, (s, s), s / 5.0, 1, SOLID)),
+        ("fill_rect", &|c, p, s| {
+            c.fill_rect(p - s / 2.0, (s, s), SOLID)
+        }),
+        ("fill_rect, translucent", &|c, p, s| {
+            c.fill_rect(p - s / 2.0, (s, s), GLASS)
+        }),
+        ("fill_rect, gradient", &|c, p, s| {
+            c.fill_rect(
+                p - s / 2.0,
+                (s, s),
+                Gradient::linear(p, p + s, SOLID, Color::RED),
+            )
+        }),
+        ("fill_rect, turned", &|c, p, s| {
+            c.with_transform(Affine2::from_angle_translation(0.4, p), |c| {
+                c.fill_rect((-s / 2.0, -s / 2.0), (s, s), SOLID)
+            })
+        }),
+        ("stroke_rect", &|c, p, s| {
+            c.stroke_rect(p - s / 2.0, (s, s), 1, SOLID)
+        }),
+        ("fill_round_rect", &|c, p, s| {
+            c.fill_round_rect(p - s / 2.0, (s, s), s / 5.0, SOLID)
+        }),
+        ("stroke_round_rect", &|c, p, s| {
+            c.stroke_round_rect(p - s / 2.0, (s, s), s / 5.0, 1, SOLID)
+        }),
         ("fill_circle", &|c, p, s| c.fill_circle(p, s / 2.0, SOLID)),
-        ("fill_circle, additive", &|c, p, s| c.with_blend(Blend::Add, |c| c.fill_circle(p, s / 2.0, GLASS))),
-        ("fill_circle, gradient", &|c, p, s| c.fill_circle(p, s / 2.0, glow(p, s))),
-        ("stroke_circle", &|c, p, s| c.stroke_circle(p, s / 2.0, 1, SOLID)),
-        ("fill_ellipse", &|c, p, s| c.fill_ellipse(p, (s / 2.0, s / 3.0), SOLID)),
-        ("stroke_ellipse", &|c, p, s| c.stroke_ellipse(p, (s / 2.0, s / 3.0), 1, SOLID)),
+        ("fill_circle, additive", &|c, p, s| {
+            c.with_blend(Blend::Add, |c| c.fill_circle(p, s / 2.0, GLASS))
+        }),
+        ("fill_circle, gradient", &|c, p, s| {
+            c.fill_circle(p, s / 2.0, glow(p, s))
+        }),
+        ("stroke_circle", &|c, p, s| {
+            c.stroke_circle(p, s / 2.0, 1, SOLID)
+        }),
+        ("fill_ellipse", &|c, p, s| {
+            c.fill_ellipse(p, (s / 2.0, s / 3.0), SOLID)
+        }),
+        ("stroke_ellipse", &|c, p, s| {
+            c.stroke_ellipse(p, (s / 2.0, s / 3.0), 1, SOLID)
+        }),
         ("fill_arc", &|c, p, s| c.fill_arc(p, s / 2.0, 1, 4, SOLID)),
-        ("stroke_arc", &|c, p, s| c.stroke_arc(p, s / 2.0, 1, 4, 1, SOLID)),
-        ("fill_triangle", &|c, p, s| c.fill_triangle(p - s / 2.0, p + s / 2.0, p + vec2(s, -s) / 3.0, SOLID)),
-        ("stroke_triangle", &|c, p, s| c.stroke_triangle(p - s / 2.0, p + s / 2.0, p + vec2(s, -s) / 3.0, 1, SOLID)),
-        ("line", &|c, p, s| c.line(p - s / 2.0, p + s / 2.0, 1, SOLID)),
+        ("stroke_arc", &|c, p, s| {
+            c.stroke_arc(p, s / 2.0, 1, 4, 1, SOLID)
+        }),
+        ("fill_triangle", &|c, p, s| {
+            c.fill_triangle(p - s / 2.0, p + s / 2.0, p + vec2(s, -s) / 3.0, SOLID)
+        }),
+        ("stroke_triangle", &|c, p, s| {
+            c.stroke_triangle(p - s / 2.0, p + s / 2.0, p + vec2(s, -s) / 3.0, 1, SOLID)
+        }),
+        ("line", &|c, p, s| {
+            c.line(p - s / 2.0, p + s / 2.0, 1, SOLID)
+        }),
         ("line, pixel art", &|c, p, s| {
             crisp(c);
             c.line(p - s / 2.0, p + s / 2.0, 1, SOLID);
         }),
         ("fill_path", &|c, p, s| c.fill_path(&leaf(p, s), SOLID)),
-        ("stroke_path", &|c, p, s| c.stroke_path(&leaf(p, s), 2, SOLID)),
+        ("stroke_path", &|c, p, s| {
+            c.stroke_path(&leaf(p, s), 2, SOLID)
+        }),
         ("draw, cut out", &|c, p, s| c.draw(disc(true, s), p)),
         ("draw, soft", &|c, p, s| c.draw(disc(false, s), p)),
-        ("draw, flipped", &|c, p, s| c.draw(disc(true, s).flip_x(true), p)),
-        ("draw, tinted", &|c, p, s| c.draw(disc(false, s).tint(GLASS), p)),
-        ("draw, additive", &|c, p, s| c.with_blend(Blend::Add, |c| c.draw(disc(false, s), p))),
-        ("draw, enlarged", &|c, p, s| c.draw(disc(true, s / 4.0).size((s, s)), p)),
-        ("draw, turned", &|c, p, s| c.draw(disc(true, s).rotate(0.4), p)),
-        ("draw, turned and smooth", &|c, p, s| c.draw(disc(true, s).rotate(0.4).smooth(true), p)),
+        ("draw, flipped", &|c, p, s| {
+            c.draw(disc(true, s).flip_x(true), p)
+        }),
+        ("draw, tinted", &|c, p, s| {
+            c.draw(disc(false, s).tint(GLASS), p)
+        }),
+        ("draw, additive", &|c, p, s| {
+            c.with_blend(Blend::Add, |c| c.draw(disc(false, s), p))
+        }),
+        ("draw, enlarged", &|c, p, s| {
+            c.draw(disc(true, s / 4.0).size((s, s)), p)
+        }),
+        ("draw, turned", &|c, p, s| {
+            c.draw(disc(true, s).rotate(0.4), p)
+        }),
+        ("draw, turned and smooth", &|c, p, s| {
+            c.draw(disc(true, s).rotate(0.4).smooth(true), p)
+        }),
     ];
     println!("| microseconds a call | 4 px | 40 px | 400 px |\n|---|---|---|---|");
     for (name, call) in calls.iter().filter(|call| chosen(call.0)) {
         // Few enough that none is skipped for being hidden.
         let cells = [(4.0, 5000), (40.0, 200), (400.0, 1)].map(|(size, count)| {
-            let place = |index| if count == 1 { vec2(400.0, 225.0) } else { point(index) };
-            format!("{:.2}", time(|c| (0..count).for_each(|index| call(c, place(index), size))) / count as f64)
+            let place = |index| {
+                if count == 1 {
+                    vec2(400.0, 225.0)
+                } else {
+                    point(index)
+                }
+            };
+            format!(
+                "{:.2}",
+                time(|c| (0..count).for_each(|index| call(c, place(index), size))) / count as f64
+            )
         });
         println!("| {name} | {} |", cells.join(" | "));
     }
 
-    let (page, file) = ("The quick brown fox jumps over the lazy dog. ".repeat(20), std::env::temp_dir().join("onframe-calls.png"));
+    let (page, file) = (
+        "The quick brown fox jumps over the lazy dog. ".repeat(20),
+        std::env::temp_dir().join("onframe-calls.png"),
+    );
     let wave = || (0..600).map(|x| (100 + x, 225.0 + (x as f32 / 20.0).sin() * 150.0));
     let whole = Rect::new((0, 0), (800, 450));
     let jobs: &[(&str, &dyn Fn(&mut Canvas))] = &[
         ("clear", &|c| c.clear(SOLID)),
         ("fade", &|c| c.fade(SOLID, 0.1)),
-        ("translucent overlay", &|c| c.fill_rect((0, 0), (800, 450), GLASS)),
-        ("gradient sky", &|c| c.fill_rect((0, 0), (800, 450), Gradient::linear((0, 0), (0, 450), SOLID, Color::RED))),
-        ("shade", &|c| c.shade(|pos| Color::rgb(pos.x as u8, pos.y as u8, 0))),
-        ("shade, translucent", &|c| c.shade(|pos| Color::rgba(pos.x as u8, pos.y as u8, 0, 99))),
-        ("set_pixel on every pixel", &|c| (0..450).for_each(|y| (0..800).for_each(|x| c.set_pixel((x, y), SOLID)))),
-        ("pixel of every pixel", &|c| (0..450).for_each(|y| (0..800).for_each(|x| _ = black_box(c.pixel((x, y)))))),
+        ("translucent overlay", &|c| {
+            c.fill_rect((0, 0), (800, 450), GLASS)
+        }),
+        ("gradient sky", &|c| {
+            c.fill_rect(
+                (0, 0),
+                (800, 450),
+                Gradient::linear((0, 0), (0, 450), SOLID, Color::RED),
+            )
+        }),
+        ("shade", &|c| {
+            c.shade(|pos| Color::rgb(pos.x as u8, pos.y as u8, 0))
+        }),
+        ("shade, translucent", &|c| {
+            c.shade(|pos| Color::rgba(pos.x as u8, pos.y as u8, 0, 99))
+        }),
+        ("set_pixel on every pixel", &|c| {
+            (0..450).for_each(|y| (0..800).for_each(|x| c.set_pixel((x, y), SOLID)))
+        }),
+        ("pixel of every pixel", &|c| {
+            (0..450).for_each(|y| (0..800).for_each(|x| _ = black_box(c.pixel((x, y)))))
+        }),
         ("1,000 rects, each then read", &|c| {
             for index in 0..1000 {
                 c.fill_rect(point(index), (8, 8), SOLID);
                 black_box(c.pixel(point(index)));
             }
         }),
-        ("1,000 cameras and clips", &|c| (0..1000).for_each(|index| c.with_clip(whole, |c| c.with_camera(Camera::new(point(index)), |c| _ = black_box(c))))),
+        ("1,000 cameras and clips", &|c| {
+            (0..1000).for_each(|index| {
+                c.with_clip(whole, |c| {
+                    c.with_camera(Camera::new(point(index)), |c| _ = black_box(c))
+                })
+            })
+        }),
         ("polyline of 600 points", &|c| c.polyline(wave(), 2, SOLID)),
         ("polygon of 600 points", &|c| c.fill_polygon(wave(), SOLID)),
-        ("circle a million pixels wide", &|c| c.fill_circle((400, 500_020), 500_000, SOLID)),
-        ("text of 900 characters", &|c| c.text(&page, (0, 0), TextStyle::new(SOLID).wrap(800))),
+        ("circle a million pixels wide", &|c| {
+            c.fill_circle((400, 500_020), 500_000, SOLID)
+        }),
+        ("text of 900 characters", &|c| {
+            c.text(&page, (0, 0), TextStyle::new(SOLID).wrap(800))
+        }),
         ("to_image", &|c| _ = black_box(c.to_image())),
         ("save", &|c| c.save(&file).unwrap()),
     ];
@@ -123,8 +223,16 @@ fn main() {
         println!("| {name} | {:.0} |", time(job));
     }
     let _ = std::fs::remove_file(file);
-    for size in [[1600, 900], [1920, 1080]].into_iter().filter(|_| chosen("window")) {
+    for size in [[1600, 900], [1920, 1080]]
+        .into_iter()
+        .filter(|_| chosen("window"))
+    {
         let mut window = vec![0; size[0] * size[1]];
-        println!("| scaling to a {}x{} window | {:.0} |", size[0], size[1], time(|c| c.scale_into(&mut window, size[0], [0, 0], size)));
+        println!(
+            "| scaling to a {}x{} window | {:.0} |",
+            size[0],
+            size[1],
+            time(|c| c.scale_into(&mut window, size[0], [0, 0], size))
+        );
     }
 }

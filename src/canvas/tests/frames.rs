@@ -73,11 +73,9 @@ fn the_checksum_sees_every_bit_and_the_size() {
 }
 
 #[test]
-fn resizing_keeps_the_top_left_and_copying_takes_the_size() {
-    let mut canvas = Canvas::new(2, 2);
-    canvas.pixels_mut().copy_from_slice(&[1, 2, 3, 4]);
-    canvas.resize(3, 1);
-    assert_eq!(canvas.pixels(), [1, 2, 0]);
+fn copying_takes_the_size_and_drops_what_was_waiting() {
+    let mut canvas = Canvas::new(3, 1);
+    canvas.pixels_mut().copy_from_slice(&[1, 2, 3]);
     let mut other = Canvas::new(40, 40);
     other.clear(Color::RED);
     other.copy_from(&mut canvas);

@@ -231,3 +231,48 @@ fn saving_writes_a_png_and_a_failure_keeps_the_old_file() {
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
     std::fs::remove_dir_all(folder).unwrap();
 }
+
+#[test]
+fn a_row_of_tiles_is_the_same_as_its_tiles_drawn_one_by_one() {
+    for seed in 0..200 {
+        let rng = &mut Rng::new(seed);
+        let (size, cell) = (
+            random_size(rng),
+            vec2(rng.int(1..36) as f32, rng.int(1..36) as f32),
+        );
+        // Some are too small for the cell, and are left to the caller.
+        let images = [(); 9].map(|()| random_image(rng).region(Rect::new((1, 2), cell)));
+        let image_of = |cell: u32| images.get(cell as usize / 64);
+        let mut together = random_canvas(rng, size);
+        let mut apart = together.clone();
+        let (pos, clip) = (
+            random_point(rng, cell) - 30.0,
+            random_rect(rng, apart.size()),
+        );
+        let draw = |c: &mut Canvas, place: crate::math::IVec2, tile: u32| {
+            if let (Some(image), 1..) = (image_of(tile), tile) {
+                c.draw(image, pos + place.as_vec2() * cell);
+            }
+        };
+        let mut pen = TilePen::new(&together, pos, cell, &image_of).unwrap();
+        for y in 0..12 {
+            let cells: Vec<_> = (0..rng.below(20))
+                .map(|_| rng.below(10) as u32 * 64)
+                .collect();
+            together.with_clip(clip, |c| {
+                pen.draw(c, (1, y).into(), &cells, &mut |c, place, tile| {
+                    draw(c, place, tile)
+                })
+            });
+            apart.with_clip(clip, |c| {
+                (1..)
+                    .zip(&cells)
+                    .for_each(|(x, &tile)| draw(c, (x, y).into(), tile))
+            });
+            if rng.below(4) == 0 {
+                together.flush();
+            }
+        }
+        assert_close(together.pixels(), apart.pixels(), 0, seed);
+    }
+}

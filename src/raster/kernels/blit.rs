@@ -4,7 +4,7 @@ use super::rect::WIDE;
 use super::strip::{Column, Strip, for_rows, for_strips};
 use super::{Band, Job, brush};
 use crate::raster::lanes::*;
-use crate::raster::{Area, Bitmap, Blend, Blit, Command, Op, SLACK, pixel};
+use crate::raster::{Area, Bitmap, Blend, Blit, Command, Op, Opacity, SLACK, TileRow, pixel};
 
 /// Where in the bitmap each row of the band starts. Rows that the image does not reach may wrap.
 #[derive(Clone, Copy)]
@@ -112,6 +112,59 @@ pub(super) fn draw_simple<'a, S: Lanes>(
             jobs
         },
     )
+}
+
+#[inline(never)]
+pub(super) fn draw_tiles<S: Lanes>(simd: S, band: &mut Band, area: Area, rows: u32, row: TileRow) {
+    let (pixels, stride, list) = (&mut *band.pixels, band.stride, band.list);
+    let (down, width) = (band.top as i32 - row.top, row.width as i32);
+    let hidden = (area.left as i32 - row.left) / width;
+    let (tiles, bitmaps) = (
+        &list.tiles[row.start as usize + hidden as usize..],
+        &list.bitmaps[..],
+    );
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            let (mut left, mut skip) = (area.left, area.left as i32 - row.left - hidden * width);
+            for tile in tiles {
+                let right = (left + (width - skip) as u16).min(area.right);
+                if tile.opacity != Opacity::INVISIBLE {
+                    let (bitmap, area) = (
+                        &*bitmaps[tile.bitmap as usize],
+                        Area {
+                            left,
+                            right,
+                            ..area
+                        },
+                    );
+                    let start = (tile.y as i32 + down) * bitmap.width as i32 + tile.x as i32 + skip;
+                    let source = Source {
+                        pixels: &bitmap.padded,
+                        start: start as u32,
+                        step: bitmap.width as u32,
+                    };
+                    if tile.opacity.is_cut_out() {
+                        cut_out(
+                            simd,
+                            source,
+                            pixels,
+                            stride,
+                            area,
+                            rows,
+                            (!tile.opacity.is_opaque()).then_some(u32::MAX),
+                        );
+                    } else {
+                        soft(simd, source, pixels, stride, area, rows);
+                    }
+                }
+                if right == area.right {
+                    break;
+                }
+                (left, skip) = (right, 0);
+            }
+        },
+    );
 }
 
 /// With no `color`, every pixel is opaque.

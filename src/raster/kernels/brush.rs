@@ -125,7 +125,13 @@ pub(super) fn overwrite<S: Lanes>(
 
 /// Lays a straight colour on `STRIPS` strips side by side, all whole but the `last`.
 #[inline(always)]
-pub(super) fn wash<S: Lanes, const STRIPS: usize>(simd: S, mut column: Column, last: Strip<S>, rows: u32, color: S::u32s) {
+pub(super) fn wash<S: Lanes, const STRIPS: usize>(
+    simd: S,
+    mut column: Column,
+    last: Strip<S>,
+    rows: u32,
+    color: S::u32s,
+) {
     let (opaque, alpha) = (color | 0xff00_0000, simd.alpha(color));
     let last = simd.alpha(last.inside.select(color, simd.int(0)));
     for_rows!(row in rows => {

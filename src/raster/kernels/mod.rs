@@ -70,6 +70,13 @@ fn draw_with<S: Lanes>(simd: S, band: &mut Band) {
                 left = blit::draw_simple(simd, band, all)
             }
             Op::Blit(blit) => blit::draw(simd, band, command, rows, blit),
+            Op::Tiles(index) => blit::draw_tiles(
+                simd,
+                band,
+                command.area,
+                rows,
+                list.tile_rows[index as usize],
+            ),
             Op::Fade(amount) => rect::fade(simd, band, command, rows, amount),
             Op::Round(index) => {
                 round::draw(simd, band, command, rows, &list.rounds[index as usize])

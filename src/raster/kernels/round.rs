@@ -67,7 +67,9 @@ pub(super) fn solid_rows<S: Lanes>(simd: S, round: &Round, top: usize, x: usize)
     let depth = (reach - 1.0 - MARGIN).max(0.0);
     let offsets = simd.count_from(x as i32 as f32 + 0.5) - round.center.x;
     let room = simd.float(depth * depth) - Outline::beyond::<S>(offsets, straight.x);
-    let half = simd.float(0.0).simd_lt(room)
+    let half = simd
+        .float(0.0)
+        .simd_lt(room)
         .select(room.sqrt() + straight.y, simd.float(0.0));
     let middle = simd.float(round.center.y - top as i32 as f32 + 0.5);
     let (start, end) = (

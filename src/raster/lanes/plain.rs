@@ -35,10 +35,38 @@ type Mask = Vector<bool>;
 macro_rules! each {
     ($i:ident => $value:expr) => {
         Vector([
-            { const $i: usize = 0; $value }, { const $i: usize = 1; $value },
-            { const $i: usize = 2; $value }, { const $i: usize = 3; $value },
-            { const $i: usize = 4; $value }, { const $i: usize = 5; $value },
-            { const $i: usize = 6; $value }, { const $i: usize = 7; $value },
+            {
+                const $i: usize = 0;
+                $value
+            },
+            {
+                const $i: usize = 1;
+                $value
+            },
+            {
+                const $i: usize = 2;
+                $value
+            },
+            {
+                const $i: usize = 3;
+                $value
+            },
+            {
+                const $i: usize = 4;
+                $value
+            },
+            {
+                const $i: usize = 5;
+                $value
+            },
+            {
+                const $i: usize = 6;
+                $value
+            },
+            {
+                const $i: usize = 7;
+                $value
+            },
         ])
     };
 }
@@ -212,7 +240,7 @@ fn add(a: u32, b: u32) -> u32 {
 
 /// The pixel whose channels are `$value`, given each channel of two pixels.
 macro_rules! channels {
-    (|$a:ident = $first:expr, $b:ident = $second:expr| $value:expr) => {{
+    ($a:ident = $first:expr, $b:ident = $second:expr => $value:expr) => {{
         let (mut pixel, mut shift) = (0, 0);
         while shift < 32 {
             let ($a, $b) = ($first >> shift & 255, $second >> shift & 255);
@@ -224,17 +252,26 @@ macro_rules! channels {
 }
 
 fn fade(pixel: u32, goal: u32, amount: u32) -> u32 {
-    let step = |a: u32, b: u32| if a < b { a + ((b - a) * amount + 254) / 255 } else { a - ((a - b) * amount + 254) / 255 };
+    let step = |a: u32, b: u32| {
+        if a < b {
+            a + ((b - a) * amount + 254) / 255
+        } else {
+            a - ((a - b) * amount + 254) / 255
+        }
+    };
     let alpha = step(pixel >> 24, goal >> 24);
-    channels!(|a = pixel, b = goal| step(a, b).min(alpha))
+    channels!(a = pixel, b = goal => step(a, b).min(alpha))
 }
 
 /// Four spread channels, `share` 256ths of the way from one set to another.
 fn lerp(from: u64, to: u64, share: u32) -> u64 {
-    (from * (256 - share) as u64 + to * share as u64 + 0x0080_0080_0080_0080) >> 8 & 0x00ff_00ff_00ff_00ff
+    (from * (256 - share) as u64 + to * share as u64 + 0x0080_0080_0080_0080) >> 8
+        & 0x00ff_00ff_00ff_00ff
 }
 
-pub(crate) trait Lanes: Copy + Types<u32s = Ints, u16s = Ints, f32s = Floats, mask32s = Mask> {
+pub(crate) trait Lanes:
+    Copy + Types<u32s = Ints, u16s = Ints, f32s = Floats, mask32s = Mask>
+{
     const N: usize = N;
 
     #[inline(always)]
@@ -291,7 +328,7 @@ pub(crate) trait Lanes: Copy + Types<u32s = Ints, u16s = Ints, f32s = Floats, ma
         update!(a, i => match a.0[i] {
             0 => 0,
             u32::MAX => b.0[i],
-            pixel => channels!(|a = pixel, b = b.0[i]| (a * b + 127) / 255),
+            pixel => channels!(a = pixel, b = b.0[i] => (a * b + 127) / 255),
         })
     }
 
@@ -318,7 +355,7 @@ pub(crate) trait Lanes: Copy + Types<u32s = Ints, u16s = Ints, f32s = Floats, ma
     fn darken(self, below: Ints, above: Ints) -> Ints {
         update!(below, i => {
             let (not_a, not_b) = (!above.0[i] >> 24, !below.0[i] >> 24);
-            channels!(|a = above.0[i], b = below.0[i]| ((b * (a + not_a) + a * not_b + 127) / 255) & 255)
+            channels!(a = above.0[i], b = below.0[i] => ((b * (a + not_a) + a * not_b + 127) / 255) & 255)
         })
     }
 
@@ -347,7 +384,10 @@ pub(crate) trait Lanes: Copy + Types<u32s = Ints, u16s = Ints, f32s = Floats, ma
     }
 
     fn gather_pairs(self, pixels: &[u32], indices: &[u32]) -> (Ints, Ints) {
-        (self.gather(&pixels[..pixels.len() - 1], indices), self.gather(&pixels[1..], indices))
+        (
+            self.gather(&pixels[..pixels.len() - 1], indices),
+            self.gather(&pixels[1..], indices),
+        )
     }
 
     fn bilinear(self, upper: (Ints, Ints), lower: (Ints, Ints), shares: Ints) -> Ints {

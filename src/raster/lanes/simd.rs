@@ -155,7 +155,10 @@ pub(crate) trait Lanes: Simd {
     fn darken(self, below: Self::u32s, above: Self::u32s) -> Self::u32s {
         let (a, b) = (self.split(above), self.split(below));
         let (not_a, not_b) = (self.alpha(above) ^ 255, self.alpha(below) ^ 255);
-        self.join(b.0 * (a.0 + not_a) + a.0 * not_b + 128, b.1 * (a.1 + not_a) + a.1 * not_b + 128)
+        self.join(
+            b.0 * (a.0 + not_a) + a.0 * not_b + 128,
+            b.1 * (a.1 + not_a) + a.1 * not_b + 128,
+        )
     }
 
     /// Steps `amount` 255ths of the way to `goal`, rounding the step up so that it always arrives.
@@ -164,7 +167,9 @@ pub(crate) trait Lanes: Simd {
         let (now, goal) = (pixels.to_bytes(), self.int(goal).to_bytes());
         let (up, down) = (goal.saturating_sub(now), now.saturating_sub(goal));
         let (even, odd) = self.split((up | down).bitcast());
-        let step = self.join(even * amount as u16 + 255, odd * amount as u16 + 255).to_bytes();
+        let step = self
+            .join(even * amount as u16 + 255, odd * amount as u16 + 255)
+            .to_bytes();
         let after = now + step.min(up) - step.min(down);
         // A colour rounded up must not pass an alpha rounded down.
         let alpha = self.alpha(after.bitcast());
@@ -173,7 +178,12 @@ pub(crate) trait Lanes: Simd {
 
     /// Between two pairs of neighbours. The low two bytes of `shares` are the 256ths to go across and down.
     #[inline(always)]
-    fn bilinear(self, upper: (Self::u32s, Self::u32s), lower: (Self::u32s, Self::u32s), shares: Self::u32s) -> Self::u32s {
+    fn bilinear(
+        self,
+        upper: (Self::u32s, Self::u32s),
+        lower: (Self::u32s, Self::u32s),
+        shares: Self::u32s,
+    ) -> Self::u32s {
         // 256 times the value between two bytes, plus a half for rounding.
         macro_rules! lerp {
             ($from:expr, $to:expr, $share:expr) => {{
@@ -182,9 +192,22 @@ pub(crate) trait Lanes: Simd {
             }};
         }
         let (right, down) = (self.twice(shares & 255), self.twice((shares >> 8) & 255));
-        let (a, b, c, d) = (self.split(upper.0), self.split(upper.1), self.split(lower.0), self.split(lower.1));
-        let even = lerp!(lerp!(a.0, b.0, right) >> 8, lerp!(c.0, d.0, right) >> 8, down);
-        let odd = lerp!(lerp!(a.1, b.1, right) >> 8, lerp!(c.1, d.1, right) >> 8, down);
+        let (a, b, c, d) = (
+            self.split(upper.0),
+            self.split(upper.1),
+            self.split(lower.0),
+            self.split(lower.1),
+        );
+        let even = lerp!(
+            lerp!(a.0, b.0, right) >> 8,
+            lerp!(c.0, d.0, right) >> 8,
+            down
+        );
+        let odd = lerp!(
+            lerp!(a.1, b.1, right) >> 8,
+            lerp!(c.1, d.1, right) >> 8,
+            down
+        );
         ((even >> 8) | (odd & 0xff00)).bitcast()
     }
 
@@ -271,4 +294,3 @@ pub(crate) trait Lanes: Simd {
 
 #[cfg(not(target_arch = "x86_64"))]
 impl<S: Simd> Lanes for S {}
-
