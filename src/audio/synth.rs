@@ -1,6 +1,7 @@
 //! A tiny synthesiser, so that a game needs no sound files.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,6 +14,14 @@ const RATE: u32 = 48_000;
 const LEVEL: f32 = 0.3;
 /// The frames over which a note starts and ends, since a sudden edge is heard as a click.
 const RAMP: f32 = 0.003 * RATE as f32;
+
+/// Synthesises a sound on first use only, so that `ctx.play(Sound::laser())` may run on every tick.
+macro_rules! preset {
+    ($sound:expr) => {{
+        static SOUND: LazyLock<Sound> = LazyLock::new(|| $sound);
+        SOUND.clone()
+    }};
+}
 
 /// The shape of a tone, which gives it its character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,39 +100,43 @@ impl Sound {
 
     /// A short tick, for a menu or a bounce.
     pub fn blip() -> Self {
-        Self::sweep(Wave::Square, 660, 660, 0.06)
+        preset!(Sound::sweep(Wave::Square, 660, 660, 0.06))
     }
 
     /// Two bright notes, for picking something up.
     pub fn coin() -> Self {
-        let notes = [(1047.0, 1047.0, 0.06), (1568.0, 1568.0, 0.22)];
-        synthesise(Wave::Square, Envelope::Fading, &notes)
+        preset!({
+            let notes = [(1047.0, 1047.0, 0.06), (1568.0, 1568.0, 0.22)];
+            synthesise(Wave::Square, Envelope::Fading, &notes)
+        })
     }
 
     /// A long, low rumble.
     pub fn explosion() -> Self {
-        Self::sweep(Wave::Noise, 1800, 90, 0.7)
+        preset!(Sound::sweep(Wave::Noise, 1800, 90, 0.7))
     }
 
     /// A short crunch, for taking damage.
     pub fn hit() -> Self {
-        Self::sweep(Wave::Noise, 3500, 400, 0.14)
+        preset!(Sound::sweep(Wave::Noise, 3500, 400, 0.14))
     }
 
     /// A rising hop.
     pub fn jump() -> Self {
-        Self::sweep(Wave::Square, 220, 700, 0.18)
+        preset!(Sound::sweep(Wave::Square, 220, 700, 0.18))
     }
 
     /// A falling zap, for a shot.
     pub fn laser() -> Self {
-        Self::sweep(Wave::Saw, 1700, 180, 0.2)
+        preset!(Sound::sweep(Wave::Saw, 1700, 180, 0.2))
     }
 
     /// Three rising slides, for a reward.
     pub fn power_up() -> Self {
-        let notes = [(330., 660., 0.1), (440., 880., 0.1), (587., 1319., 0.25)];
-        synthesise(Wave::Square, Envelope::Fading, &notes)
+        preset!({
+            let notes = [(330., 660., 0.1), (440., 880., 0.1), (587., 1319., 0.25)];
+            synthesise(Wave::Square, Envelope::Fading, &notes)
+        })
     }
 }
 

@@ -1,4 +1,6 @@
 //! The conversions that let a call take any number or point, with no casts.
+//!
+//! They are compiled in the user's crate, often unoptimised, where only `inline(always)` inlines.
 
 use glam::{IVec2, Vec2, vec2};
 
@@ -17,7 +19,7 @@ pub trait Number: Sized {
     fn to_f64(&self) -> f64;
 
     /// The nearest `f32`.
-    #[inline]
+    #[inline(always)]
     fn to_f32(&self) -> f32 {
         self.to_f64() as f32
     }
@@ -26,12 +28,12 @@ pub trait Number: Sized {
 macro_rules! numbers {
     ($($number:ty)*) => {$(
         impl Number for $number {
-            #[inline]
+            #[inline(always)]
             fn to_f64(&self) -> f64 {
                 *self as f64
             }
 
-            #[inline]
+            #[inline(always)]
             fn to_f32(&self) -> f32 {
                 *self as f32
             }
@@ -41,14 +43,14 @@ macro_rules! numbers {
 numbers!(f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 impl<N: Number> Number for &N {
-    #[inline]
+    #[inline(always)]
     fn to_f64(&self) -> f64 {
         N::to_f64(self)
     }
 }
 
 impl<N: Number> Number for &mut N {
-    #[inline]
+    #[inline(always)]
     fn to_f64(&self) -> f64 {
         N::to_f64(self)
     }
@@ -63,7 +65,8 @@ impl<N: Number> Number for &mut N {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a point or a size",
-    label = "expected a pair such as `(10, 20)`, or a `Vec2`"
+    label = "expected a pair such as `(10, 20)`, or a `Vec2`",
+    note = "a square is `(side, side)`, and a `Rect` goes in as two arguments: `rect.pos, rect.size`"
 )]
 pub trait IntoVec2 {
     /// The same point as a [`Vec2`].
@@ -71,42 +74,45 @@ pub trait IntoVec2 {
 }
 
 impl IntoVec2 for Vec2 {
-    #[inline]
+    #[inline(always)]
     fn into_vec2(self) -> Vec2 {
         self
     }
 }
 
 impl IntoVec2 for IVec2 {
-    #[inline]
+    #[inline(always)]
     fn into_vec2(self) -> Vec2 {
         self.as_vec2()
     }
 }
 
 impl<X: Number, Y: Number> IntoVec2 for (X, Y) {
-    #[inline]
+    #[inline(always)]
     fn into_vec2(self) -> Vec2 {
-        vec2(self.0.to_f32(), self.1.to_f32())
+        Vec2 {
+            x: self.0.to_f32(),
+            y: self.1.to_f32(),
+        }
     }
 }
 
 impl<N: Number> IntoVec2 for [N; 2] {
-    #[inline]
+    #[inline(always)]
     fn into_vec2(self) -> Vec2 {
         vec2(self[0].to_f32(), self[1].to_f32())
     }
 }
 
 impl<P: IntoVec2 + Copy> IntoVec2 for &P {
-    #[inline]
+    #[inline(always)]
     fn into_vec2(self) -> Vec2 {
         (*self).into_vec2()
     }
 }
 
 impl<P: IntoVec2 + Copy> IntoVec2 for &mut P {
-    #[inline]
+    #[inline(always)]
     fn into_vec2(self) -> Vec2 {
         (*self).into_vec2()
     }

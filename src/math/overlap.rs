@@ -1,5 +1,8 @@
 //! Whether rectangles and circles overlap.
+//!
+//! Games call these in their innermost loops, so they make no calls even when unoptimised.
 
+use super::rect::ends;
 use super::{IntoVec2, Number, Rect, Vec2};
 
 /// A circle, for overlap tests.
@@ -20,6 +23,7 @@ pub struct Circle {
 
 impl Circle {
     /// The circle of `radius` around `center`.
+    #[inline(always)]
     pub fn new(center: impl IntoVec2, radius: impl Number) -> Self {
         Self {
             center: center.into_vec2(),
@@ -28,11 +32,15 @@ impl Circle {
     }
 
     /// Whether `point` is inside. The edge is not.
+    #[inline(always)]
     pub fn contains(self, point: impl IntoVec2) -> bool {
-        self.overlaps(Self::new(point, 0))
+        let point = point.into_vec2();
+        let (x, y) = (point.x - self.center.x, point.y - self.center.y);
+        x * x + y * y < self.radius * self.radius
     }
 
     /// Whether this overlaps `other`, a [`Rect`] or a [`Circle`]. Shapes that only touch do not.
+    #[inline(always)]
     pub fn overlaps(self, other: impl Hitbox) -> bool {
         overlap(self.rounded(), other.rounded())
     }
@@ -48,6 +56,7 @@ impl Rect {
     /// assert!(!brick.overlaps(Rect::new((40, 0), (40, 10))));
     /// assert!(brick.overlaps(Circle::new((20, 14), 5)));
     /// ```
+    #[inline(always)]
     pub fn overlaps(self, other: impl Hitbox) -> bool {
         overlap(self.rounded(), other.rounded())
     }
@@ -66,37 +75,52 @@ pub trait Hitbox {
 }
 
 impl Hitbox for Rect {
+    #[inline(always)]
     fn rounded(&self) -> (Rect, f32) {
         (*self, 0.0)
     }
 }
 
 impl Hitbox for Circle {
+    #[inline(always)]
     fn rounded(&self) -> (Rect, f32) {
-        (Rect::new(self.center, Vec2::ZERO), self.radius.abs())
+        let (pos, size) = (self.center, Vec2::ZERO);
+        (Rect { pos, size }, self.radius.abs())
     }
 }
 
 impl<H: Hitbox> Hitbox for &H {
+    #[inline(always)]
     fn rounded(&self) -> (Rect, f32) {
         H::rounded(self)
     }
 }
 
 impl<H: Hitbox> Hitbox for &mut H {
+    #[inline(always)]
     fn rounded(&self) -> (Rect, f32) {
         H::rounded(self)
     }
 }
 
-#[inline]
+#[inline(always)]
 fn overlap((a, a_radius): (Rect, f32), (b, b_radius): (Rect, f32)) -> bool {
     let reach = a_radius + b_radius;
-    // On each axis, the space between the two rectangles; negative where they share some.
-    let (before, after) = (a.min() - b.max(), b.min() - a.max());
-    let near = before.cmplt(Vec2::splat(reach)) & after.cmplt(Vec2::splat(reach));
-    let gap = before.max(after).max(Vec2::ZERO);
-    near.all() && (reach == 0.0 || gap.length_squared() < reach * reach)
+    let x = gap(ends(a.pos.x, a.size.x), ends(b.pos.x, b.size.x));
+    let y = gap(ends(a.pos.y, a.size.y), ends(b.pos.y, b.size.y));
+    // Only off a corner, with a gap on both axes, is the rounding felt.
+    x < reach && y < reach && (x <= 0.0 || y <= 0.0 || x * x + y * y < reach * reach)
+}
+
+/// The space between two spans on one axis; negative where they share some.
+#[inline(always)]
+fn gap(a: (f32, f32), b: (f32, f32)) -> f32 {
+    let (before, after) = (a.0 - b.1, b.0 - a.1);
+    if before > after || before.is_nan() {
+        before
+    } else {
+        after
+    }
 }
 
 #[cfg(test)]
@@ -133,6 +157,21 @@ mod tests {
     }
 
     #[test]
+    fn a_circle_contains_the_points_nearer_than_its_radius() {
+        let circle = Circle::new((1, 1), 5);
+        assert!(circle.contains((4, 4.9)) && circle.contains((-3.9, 1)));
+        assert!(!circle.contains((4, 5)) && !circle.contains((f32::NAN, 1)));
+    }
+
+    #[test]
+    fn a_negative_size_written_into_a_rect_mirrors_it() {
+        let (pos, size) = (Vec2::splat(10.0), Vec2::splat(-4.0));
+        let rect = Rect { pos, size };
+        assert!(rect.contains((6, 9)) && !rect.contains((10, 9)));
+        assert!(rect.overlaps(Circle::new((5, 8), 2)) && !rect.overlaps(Circle::new((12, 8), 2)));
+    }
+
+    #[test]
     fn circles_that_only_touch_do_not_overlap() {
         let circle = Circle::new((0, 0), 2);
         assert!(!circle.overlaps(Circle::new((3, 4), 3)));
@@ -143,6 +182,7 @@ mod tests {
     fn a_shape_that_is_not_a_number_overlaps_nothing() {
         let rect = Rect::new((0, 0), (10, 10));
         assert!(!rect.overlaps(Rect::new((f32::NAN, 1), (5, 5))));
+        assert!(!rect.overlaps(Rect::new((1, 1), (f32::NAN, 5))));
         assert!(!rect.overlaps(Circle::new((5, f32::NAN), 3)));
         assert!(!rect.overlaps(Circle::new((5, 5), f32::NAN)));
     }

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng as _;
 
-use super::Number;
+use super::{Number, Vec2, vec2};
 
 /// A range of any number type, written `a..b` or `a..=b`.
 #[diagnostic::on_unimplemented(
@@ -18,12 +18,14 @@ pub trait Interval {
 }
 
 impl<N: Number> Interval for Range<N> {
+    #[inline(always)]
     fn ends(&self) -> (f64, f64, bool) {
         (self.start.to_f64(), self.end.to_f64(), false)
     }
 }
 
 impl<N: Number> Interval for RangeInclusive<N> {
+    #[inline(always)]
     fn ends(&self) -> (f64, f64, bool) {
         (self.start().to_f64(), self.end().to_f64(), true)
     }
@@ -47,8 +49,36 @@ impl Rng {
         ((u128::from(self.0.next_u64()) * u128::from(count)) >> 64) as u64
     }
 
+    #[inline(always)]
     pub fn float(&mut self, range: impl Interval) -> f32 {
-        let (start, end, inclusive) = range.ends();
+        self.float_in(range.ends())
+    }
+
+    #[inline(always)]
+    pub fn int(&mut self, range: impl Interval) -> i32 {
+        self.int_in(range.ends())
+    }
+
+    /// Each order is equally likely (Fisher and Yates).
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+
+    /// Points are drawn until one is in a ring, since `sin` and `cos` differ between platforms.
+    pub fn direction(&mut self) -> Vec2 {
+        loop {
+            let point = vec2(self.float(-1..1), self.float(-1..1));
+            if (0.01..1.0).contains(&point.length_squared()) {
+                return point.normalize();
+            }
+        }
+    }
+
+    // These two are not generic, so they are optimised with this crate even if the user's is not.
+    #[inline(never)]
+    fn float_in(&mut self, (start, end, inclusive): (f64, f64, bool)) -> f32 {
         let unit = f64::from(self.bits()) / 2_f64.powi(32);
         let value = (start + (end - start) * unit) as f32;
         let (start, end) = (start as f32, end as f32);
@@ -57,8 +87,8 @@ impl Rng {
         value.min(last).max(start)
     }
 
-    pub fn int(&mut self, range: impl Interval) -> i32 {
-        let (start, end, inclusive) = range.ends();
+    #[inline(never)]
+    fn int_in(&mut self, (start, end, inclusive): (f64, f64, bool)) -> i32 {
         let first = i64::from(start.ceil() as i32);
         let last = if inclusive {
             end.floor()
@@ -99,6 +129,32 @@ mod tests {
             assert!((1..=6).contains(&rng.int(1..=6)));
         }
         assert!(seen.iter().all(|n| (850..1150).contains(n)), "{seen:?}");
+    }
+
+    #[test]
+    fn a_shuffle_gives_each_order_equally_often() {
+        let (mut rng, mut seen) = (Rng::new(2), std::collections::BTreeMap::new());
+        for _ in 0..6000 {
+            let mut cards = [1, 2, 3];
+            rng.shuffle(&mut cards);
+            *seen.entry(cards).or_insert(0) += 1;
+        }
+        assert!(
+            seen.len() == 6 && seen.values().all(|n| (900..1100).contains(n)),
+            "{seen:?}"
+        );
+        rng.shuffle::<u8>(&mut []);
+    }
+
+    #[test]
+    fn directions_have_length_one_and_do_not_favour_the_diagonals() {
+        let (mut rng, mut seen) = (Rng::new(3), [0; 12]);
+        for _ in 0..12_000 {
+            let direction = rng.direction();
+            assert!(direction.is_normalized());
+            seen[(direction.to_angle().to_degrees() + 360.0) as usize / 30 % 12] += 1;
+        }
+        assert!(seen.iter().all(|n| (900..1100).contains(n)), "{seen:?}");
     }
 
     #[test]

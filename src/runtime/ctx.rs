@@ -6,7 +6,7 @@ use super::Settings;
 use super::clock::Clock;
 use crate::audio::Cue;
 use crate::input::{Button, Input, Stick};
-use crate::math::{Interval, Rng, Vec2};
+use crate::math::{Interval, Number, Rng, Vec2};
 use crate::storage::Store;
 
 /// Time, input, random numbers, sound and the window. Every `_with` hook gets it last.
@@ -190,9 +190,49 @@ impl Ctx {
     }
 
     /// A random whole number in `range`: `0..6` and `1..=6` each have six. An empty range gives
-    /// its start.
+    /// its start. To pick from a list, use [`choose`](Self::choose).
     pub fn random_int(&mut self, range: impl Interval) -> i32 {
         self.world.rng.int(range)
+    }
+
+    /// A random vector of length 1, for sparks and spawns.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(Vec2::ZERO)
+    ///     .on_init_with(|velocity, ctx| *velocity = ctx.random_direction() * ctx.random(2..5));
+    /// ```
+    pub fn random_direction(&mut self) -> Vec2 {
+        self.world.rng.direction()
+    }
+
+    /// True with this `probability`, from 0 (never) to 1 (always).
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(0).on_update_with(|heads, ctx| {
+    ///     assert!(ctx.chance(1) && !ctx.chance(0));
+    ///     if ctx.chance(0.5) {
+    ///         *heads += 1;
+    ///     }
+    /// });
+    /// # let mut game = app.build().headless()?;
+    /// # game.step(1000)?;
+    /// # assert!((450..550).contains(game.state()));
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn chance(&mut self, probability: impl Number) -> bool {
+        self.random(0..1) < probability.to_f32()
+    }
+
+    /// Puts `items` in a random order.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(vec![1, 2, 3]).on_init_with(|deck, ctx| ctx.shuffle(deck));
+    /// ```
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        self.world.rng.shuffle(items);
     }
 
     /// One of `items` at random, or `None` if there are none.

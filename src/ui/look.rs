@@ -72,7 +72,7 @@ impl Ui {
 fn needed_width(row: &Row, metrics: Metrics, style: TextStyle) -> f32 {
     let beside = match row.kind {
         Kind::Label | Kind::Button => 0.0,
-        Kind::Checkbox => 13.0 * metrics.dot,
+        Kind::Checkbox | Kind::Radio => 13.0 * metrics.dot,
         Kind::Slider | Kind::Plot => {
             style.measure(&row.value).x.max(24.0 * metrics.dot) + 6.0 * metrics.dot
         }
@@ -131,6 +131,14 @@ fn draw_row(canvas: &mut Canvas, row: &Row, pointer: Pointer, metrics: Metrics, 
             );
             canvas.fill_rect(corner, 9.0 * dot, lit(BUTTON));
             canvas.fill_rect(corner + 2.0 * dot, 5.0 * dot * row.level, TRACE);
+            text.x += 13.0 * metrics.dot;
+        }
+        Kind::Radio => {
+            let center = text + vec2(4.5, 6.5) * metrics.dot;
+            canvas.fill_circle(center, 4.5 * metrics.dot, lit(BUTTON));
+            if row.level > 0.0 {
+                canvas.fill_circle(center, 2.5 * metrics.dot, TRACE);
+            }
             text.x += 13.0 * metrics.dot;
         }
         Kind::Slider => {

@@ -33,7 +33,10 @@ impl Ui {
         if action == MouseAction::Pressed(MouseButton::Left) {
             self.pointer.grab = on_panel.then_some(pos);
             if let Some(row) = row_at(rows, pos) {
-                row.clicks += u32::from(matches!(row.kind, Kind::Button | Kind::Checkbox));
+                row.clicks += u32::from(matches!(
+                    row.kind,
+                    Kind::Button | Kind::Checkbox | Kind::Radio
+                ));
             }
         }
         if let Some(row) = self.pointer.grab.and_then(|grab| row_at(rows, grab)) {

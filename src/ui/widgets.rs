@@ -13,7 +13,8 @@ pub(super) const PLOT_SAMPLES: usize = 240;
 /// A panel of widgets, stacked at the top left of the canvas and drawn over the render.
 ///
 /// Declare them anew each frame in [`on_ui`](crate::AppBuilder::on_ui). The program never sees
-/// the clicks that land on the panel.
+/// the clicks that land on the panel. For random numbers or sound, use
+/// [`on_ui_with`](crate::AppBuilder::on_ui_with).
 ///
 /// ```
 /// # use onframe::prelude::*;
@@ -46,6 +47,7 @@ pub(super) enum Kind {
     Label,
     Button,
     Checkbox,
+    Radio,
     Slider,
     Plot,
 }
@@ -56,7 +58,7 @@ pub(super) struct Row {
     pub label: String,
     /// The number shown at the right.
     pub value: String,
-    /// How full a slider or checkbox is, from 0 to 1.
+    /// How full a slider, checkbox or radio button is, from 0 to 1.
     pub level: f32,
     pub samples: VecDeque<f32>,
     /// Where it was last drawn, and that with the panel around it.
@@ -85,6 +87,25 @@ impl Ui {
         *checked ^= clicked;
         row.level = f32::from(*checked);
         clicked
+    }
+
+    /// One of several choices: a click sets `value` to `option`. Returns `true` when that changed it.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(Color::RED).on_ui(|ink, ui| {
+    ///     ui.radio("red", ink, Color::RED);
+    ///     ui.radio("gold", ink, Color::GOLD);
+    /// });
+    /// ```
+    pub fn radio<T: PartialEq>(&mut self, label: impl Display, value: &mut T, option: T) -> bool {
+        let row = self.row(Kind::Radio, &label);
+        let (clicked, chosen) = (std::mem::take(&mut row.clicks) > 0, *value == option);
+        row.level = f32::from(chosen);
+        if clicked {
+            *value = option;
+        }
+        clicked && !chosen
     }
 
     /// A bar that sets `value`, a number of any type, within `range`. Returns `true` when it did.

@@ -71,6 +71,23 @@ fn every_click_counts_and_the_game_sees_none_of_those_on_the_panel() -> Result<(
 }
 
 #[test]
+fn a_radio_button_sets_its_option_and_reports_only_a_change() -> Result<()> {
+    let app = AppBuilder::new(('a', 0)).on_ui(|(letter, changes), ui| {
+        for option in ['a', 'b', 'c'] {
+            *changes += u32::from(ui.radio(option, letter, option));
+        }
+    });
+    let mut game = app.build().headless()?;
+    game.step(1)?;
+    for (clicked, expected) in [(0, ('a', 0)), (2, ('c', 1)), (2, ('c', 1)), (1, ('b', 2))] {
+        game.click(row(clicked, 50));
+        game.step(1)?;
+        assert_eq!(*game.state(), expected);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_kept_background_does_not_keep_the_panel() -> Result<()> {
     let app = AppBuilder::new(true).background(None).on_ui(|shown, ui| {
         if *shown {
