@@ -58,7 +58,7 @@ impl Snake {
         if self.screen == Screen::Playing {
             self.steer(ctx.stick(Stick::Left, 0));
             if self.step.tick(ctx.dt()) {
-                self.advance(ctx)?;
+                self.advance(ctx);
             }
         } else if ctx.pressed(Key::Space) || ctx.pressed(PadButton::South) {
             self.reset(Screen::Playing);
@@ -67,7 +67,7 @@ impl Snake {
         Ok(())
     }
 
-    fn advance(&mut self, ctx: &mut Ctx) -> Result<()> {
+    fn advance(&mut self, ctx: &mut Ctx) {
         let heading = self.body[0] - self.body[1];
         let head = self.body[0] + self.turns.pop_front().unwrap_or(heading);
         let bites = self.body.iter().rev().skip(2).any(|&cell| cell == head);
@@ -78,7 +78,7 @@ impl Snake {
         if head != self.apple {
             self.body.pop_back();
             self.hunger += 1;
-            return Ok(());
+            return;
         }
         self.score += 30 - self.hunger.min(25);
         (self.eaten, self.hunger) = (self.eaten + 1, 0);
@@ -89,16 +89,18 @@ impl Snake {
             self.apple = ivec2(ctx.random_int(0..GRID.x), ctx.random_int(0..GRID.y));
         }
         if self.eaten == GOAL {
-            return self.end(Screen::Won, Sound::power_up(), ctx);
+            self.end(Screen::Won, Sound::power_up(), ctx);
         }
-        Ok(())
     }
 
-    fn end(&mut self, screen: Screen, sound: Sound, ctx: &mut Ctx) -> Result<()> {
+    fn end(&mut self, screen: Screen, sound: Sound, ctx: &mut Ctx) {
         (self.screen, self.best) = (screen, self.best.max(self.score));
         ctx.stop_music(0.5);
         ctx.play(sound);
-        ctx.save("best", &self.best)
+        // A full disk, or a browser that blocks storage, is no reason to stop playing.
+        if let Err(error) = ctx.save("best", &self.best) {
+            eprintln!("{error:#}");
+        }
     }
 
     fn draw_board(&mut self, canvas: &mut Canvas, ctx: &mut Ctx) {
