@@ -19,6 +19,8 @@ examples! {
     breakout "../examples/breakout.rs"
     catch "../examples/catch_closures.rs"
     platformer "../examples/platformer.rs"
+    sand "../examples/sand.rs"
+    shooter "../examples/shooter.rs"
     snake "../examples/snake.rs"
 }
 
@@ -29,6 +31,8 @@ fn main() -> Result<()> {
     soak("catch", catch::app())?;
     soak("breakout", breakout::app())?;
     soak("snake", snake::app())?;
+    soak("sand", sand::app())?;
+    soak("shooter", shooter::app())?;
     soak("platformer", platformer::app()?)
 }
 

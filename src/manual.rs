@@ -10,6 +10,10 @@ macro_rules! pages {
 
 pages! {
     readme "../README.md"
+    tutorial "../docs/tutorial.md"
+    #[cfg(all(feature = "save", feature = "ttf"))]
+    cheatsheet "../docs/cheatsheet.md"
+    errors "../docs/errors.md"
     architecture "../docs/architecture.md"
     assets "../docs/assets.md"
     dev_tools "../docs/dev-tools.md"

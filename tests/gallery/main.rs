@@ -1,5 +1,7 @@
 //! Plays every example with scripted input, and compares it with its picture in the gallery.
 
+mod tutorial;
+
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
@@ -25,10 +27,14 @@ examples! {
     flocking "../../examples/flocking.rs"
     mandelbrot "../../examples/mandelbrot.rs"
     paint "../../examples/paint.rs"
+    #[cfg(feature = "ttf")]
+    pathfinding "../../examples/pathfinding.rs"
     pendulum "../../examples/pendulum.rs"
     #[cfg(feature = "tiled")]
     platformer "../../examples/platformer.rs"
     shapes "../../examples/shapes.rs"
+    sand "../../examples/sand.rs"
+    shooter "../../examples/shooter.rs"
     #[cfg(feature = "save")]
     snake "../../examples/snake.rs"
     text "../../examples/text.rs"
@@ -40,6 +46,35 @@ mod hello {
     pub fn run() -> Result<()> {
         main()
     }
+}
+
+#[allow(dead_code)]
+mod bee {
+    include!("../../examples/bee.rs");
+
+    #[test]
+    fn a_raindrop_takes_the_score() -> Result<()> {
+        let mut game = app().headless()?;
+        game.press(MouseButton::Left);
+        for _ in 0..300 {
+            game.move_mouse(game.state().flower);
+            game.step(1)?;
+        }
+        assert!(game.state().score > 0);
+        game.assert_snapshot("bee");
+        let garden = game.state_mut();
+        garden.drops.push(Circle::new(garden.bee, 6));
+        game.step(1)?;
+        assert_eq!(game.state().score, 0);
+        Ok(())
+    }
+}
+
+/// A program whose last frame is this screenshot.
+fn show(screenshot: &Path) -> Result<Headless<'static, ()>> {
+    let mut shown = AppBuilder::new(()).build().headless()?;
+    shown.canvas().draw(&Image::load(screenshot)?, (0, 0));
+    Ok(shown)
 }
 
 fn hold<S>(game: &mut Headless<S>, button: impl Into<Button> + Copy, frames: usize) -> Result<()> {
@@ -103,8 +138,7 @@ fn hello_moves_a_ball() -> Result<()> {
             .success()
     );
 
-    let mut shown = AppBuilder::new(()).build().headless()?;
-    shown.canvas().draw(&Image::load(last)?, (0, 0));
+    let mut shown = show(&last)?;
     assert_eq!(shown.canvas().pixel((300, 225)), Some(Color::GOLD));
     shown.assert_snapshot("hello");
     Ok(())
@@ -269,5 +303,60 @@ fn mandelbrot_dives_where_it_is_clicked() -> Result<()> {
     game.click((470, 75));
     game.step(2)?;
     game.assert_snapshot("mandelbrot");
+    Ok(())
+}
+
+#[test]
+fn the_shooter_reaches_5000_bullets_and_a_crash_ends_the_run() -> Result<()> {
+    let mut game = shooter::app().headless()?;
+    game.state_mut().score = 50;
+    game.press(MouseButton::Left);
+    let (mut aim, mut most) = (vec2(100.0, 0.0), 0);
+    for _ in 0..230 {
+        aim = aim.rotate(vec2(0.998, 0.063));
+        game.move_mouse(vec2(400.0, 225.0) + aim);
+        game.step(1)?;
+        most = most.max(game.state().bullets.len());
+    }
+    assert!(most >= 5000 && game.state().score > 50, "{most}");
+    game.assert_snapshot("shooter");
+    game.release(MouseButton::Left);
+    game.step(400)?;
+    assert!(game.state().best > 50 && game.state().score == 0);
+    Ok(())
+}
+
+#[test]
+fn sand_is_poured_and_none_is_lost() -> Result<()> {
+    let mut game = sand::app().headless()?;
+    let count = |tank: &sand::Tank| {
+        let loose = |grain: &&sand::Grain| grain.stuff == sand::Stuff::Sand;
+        tank.grains.iter().filter(loose).count()
+    };
+    game.step(900)?;
+    game.move_mouse((290, 30));
+    hold(&mut game, MouseButton::Left, 40)?;
+    game.assert_snapshot("sand");
+    let taps = (20, 93);
+    game.click(taps);
+    let poured = count(game.state());
+    game.step(200)?;
+    assert!(poured > 1000 && !game.state().taps);
+    assert_eq!(count(game.state()), poured);
+    Ok(())
+}
+
+#[test]
+#[cfg(feature = "ttf")]
+fn a_star_finds_as_short_a_path_as_dijkstra_in_fewer_visits() -> Result<()> {
+    let mut game = pathfinding::app()?.headless()?;
+    game.step(170)?;
+    game.assert_snapshot("pathfinding");
+    let (length, visits) = (game.state().length(), game.state().visited.len());
+    let no_weight = (8, 40);
+    game.click(no_weight);
+    game.step(400)?;
+    assert_eq!((game.state().weight, game.state().length()), (0.0, length));
+    assert!(length.is_some() && game.state().visited.len() > visits);
     Ok(())
 }

@@ -36,7 +36,9 @@ fn apply(edit: &str, file: &mut String) {
         }
         "Before `.build()`" => file.insert_str(file.find("        .build()").unwrap(), code),
         "In place of the function with this name" => {
-            let start = file.find(code.split_inclusive('(').next().unwrap()).unwrap();
+            let start = file
+                .find(code.split_inclusive('(').next().unwrap())
+                .unwrap();
             file.replace_range(start..end_of(start) + 2, code);
         }
         "At the end of the file" => *file += &format!("\n{code}"),
@@ -46,7 +48,10 @@ fn apply(edit: &str, file: &mut String) {
 
 #[test]
 fn the_steps_add_up_to_the_bee_example() {
-    assert_eq!(steps().last().unwrap(), include_str!("../../examples/bee.rs"));
+    assert_eq!(
+        steps().last().unwrap(),
+        include_str!("../../examples/bee.rs")
+    );
 }
 
 #[test]
@@ -56,7 +61,8 @@ fn each_step_runs_with_no_warning_and_draws_its_picture() -> Result<()> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bee");
     fs::create_dir_all(folder.join("src"))?;
     fs::copy(root.join("Cargo.lock"), folder.join("Cargo.lock"))?;
-    let package = "[package]\nname = 'bee'\nedition = '2024'\n[workspace]\n[lints.rust]\nwarnings = 'deny'\n";
+    let package =
+        "[package]\nname = 'bee'\nedition = '2024'\n[workspace]\n[lints.rust]\nwarnings = 'deny'\n";
     let ending = blocks("toml").next().unwrap();
     let ending = ending.replace("\"../onframe\"", &format!("{root:?}"));
     fs::write(folder.join("Cargo.toml"), format!("{package}{ending}"))?;
@@ -64,7 +70,10 @@ fn each_step_runs_with_no_warning_and_draws_its_picture() -> Result<()> {
     let cargo = |verb| {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args([verb, "--quiet"]).current_dir(&folder);
-        cargo.envs([("ONFRAME_HEADLESS", "140"), ("ONFRAME_SCREENSHOT", "last.png")]);
+        cargo.envs([
+            ("ONFRAME_HEADLESS", "140"),
+            ("ONFRAME_SCREENSHOT", "last.png"),
+        ]);
         cargo.status().map(|status| status.success())
     };
     for (number, source) in (1..).zip(steps()) {
