@@ -16,10 +16,10 @@ mod scopes;
 mod shapes;
 mod sprite;
 mod stroke;
-mod tiles;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tiles;
 
 pub use camera::Camera;
 
@@ -28,8 +28,8 @@ pub use paint::{Gradient, Paint};
 pub use path::Curve;
 pub(crate) use replace::replace_file;
 pub use sprite::Sprite;
-pub(crate) use tiles::TilePen;
 pub use text::{Font, TextStyle};
+pub(crate) use tiles::TilePen;
 
 use crate::math::{Number, Vec2, vec2};
 use crate::raster::{Level, MAX_SIDE, Scaler, Surface};

@@ -6,7 +6,7 @@ use super::data::{Content, Layer, Map};
 use super::grid::Cells;
 use super::object::Tile;
 use super::tilemap::Tilemap;
-use crate::canvas::{Canvas, Image, Sprite};
+use crate::canvas::{Canvas, Image, TilePen};
 use crate::math::{Affine2, IVec2, Rect, Vec2, vec2};
 use crate::raster::Color;
 
@@ -86,26 +86,33 @@ impl Map {
         tint: Color,
     ) {
         let Some(grid) = layer.grid() else { return };
-        let mut draw = |cell: IVec2, tile| {
+        let mut draw = |canvas: &mut Canvas, cell: IVec2, tile| {
             let tile = Tile::unpack(tile);
             if let Some(kind) = self.kind(tile) {
                 let image = kind.image_at(time);
                 let rect = kind.place(image, tile, (cell.as_vec2() + Vec2::Y) * self.tile_size);
-                if tile == Tile::new(tile.id) && kind.scale == Vec2::ONE {
-                    canvas.draw(Sprite::new(image).tint(tint), rect.pos);
-                } else {
-                    canvas.draw_placed(image, placement(tile, rect, kind.scale), tint);
-                }
+                canvas.draw_placed(image, placement(tile, rect, kind.scale), tint);
             }
         };
+        // A flipped tile has high bits set, which no ID has.
+        let as_it_is = |cell| {
+            let kind = self.kind(Tile::new(cell))?;
+            (kind.scale == Vec2::ONE).then(|| kind.image_at(time))
+        };
+        let pen = TilePen::new(canvas, Vec2::ZERO, self.tile_size, &as_it_is);
+        if let Some(mut pen) = pen.filter(|_| is_flat(layer)) {
+            return grid.runs(cells, |first, run| pen.draw(canvas, first, run, &mut draw));
+        }
         if layer.overhang == 0.0 || !self.backwards.any() {
-            return grid.tiles(cells, draw);
+            return grid.tiles(cells, |cell, tile| draw(canvas, cell, tile));
         }
         let mut tiles = Vec::new();
         grid.tiles(cells, |cell, tile| tiles.push((cell, tile)));
         let order = IVec2::select(self.backwards, IVec2::NEG_ONE, IVec2::ONE);
         tiles.sort_unstable_by_key(|(cell, _)| (cell.y * order.y, cell.x * order.x));
-        tiles.into_iter().for_each(|(cell, tile)| draw(cell, tile));
+        for (cell, tile) in tiles {
+            draw(canvas, cell, tile);
+        }
     }
 }
 
