@@ -77,7 +77,7 @@ impl State {
         if self.since_floor < GRACE && self.since_press < GRACE {
             (self.since_floor, self.since_press) = (GRACE, GRACE);
             self.velocity.y = -JUMP_SPEED;
-            ctx.play(&Sound::jump());
+            ctx.play(Sound::jump());
         }
         // Letting go early makes a lower jump.
         let cut_short = self.velocity.y < 0.0 && !held;
@@ -110,15 +110,15 @@ impl State {
         let touches = |object: &MapObject| object.rect.overlaps(body);
         for _ in self.coins.extract_if(.., |coin| touches(coin)) {
             self.score += 1;
-            ctx.play(&Sound::coin());
+            ctx.play(Sound::coin());
         }
         if self.map.objects("danger").any(touches) {
             (self.body, self.velocity) = (self.map.object("start")?.rect, Vec2::ZERO);
-            ctx.play(&Sound::hit());
+            ctx.play(Sound::hit());
         }
         if !self.won && self.map.objects("goal").any(touches) {
             self.won = true;
-            ctx.play(&Sound::power_up());
+            ctx.play(Sound::power_up());
         }
 
         let level = Rect::new((0, 0), self.map.size());
