@@ -29,8 +29,11 @@ pub(crate) fn options() -> Result<crate::tools::Options> {
     crate::tools::Options::from_env()
 }
 
-/// There is nothing to do: an error reaches the terminal when `main` returns it.
-pub(crate) fn show_error(_: &anyhow::Error) {}
+/// An error reaches the terminal when `main` returns it, but a Windows program may have none.
+pub(crate) fn show_error(#[cfg_attr(not(windows), allow(unused))] error: &anyhow::Error) {
+    #[cfg(windows)]
+    super::windows::alert_if_no_terminal(&program_name(), &format!("{error:#}"));
+}
 
 /// What a program in a window gets from the system.
 pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] settings: &Settings) -> Host {

@@ -83,6 +83,10 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, w: WPARAM, l: LP
             push(Event::mouse(ivec2(point.x, point.y).as_vec2(), action));
         }
         WM_SETFOCUS | WM_KILLFOCUS => push(Event::Focus(message == WM_SETFOCUS)),
+        // During a drag or a menu Windows takes the keys for itself, releases included.
+        WM_ENTERSIZEMOVE | WM_ENTERMENULOOP => push(Event::Focus(false)),
+        // SAFETY: it takes no pointers.
+        WM_EXITSIZEMOVE | WM_EXITMENULOOP => push(Event::Focus(unsafe { GetFocus() } == window)),
         // minifb would destroy the window before the hooks have run.
         WM_CLOSE => {
             push(Event::Quit);

@@ -5,7 +5,8 @@
 
 mod messages;
 
-use std::mem;
+use std::os::windows::io::AsRawHandle;
+use std::{io, mem, ptr};
 
 use anyhow::Result;
 use winapi::shared::windef::{HWND, RECT};
@@ -93,6 +94,15 @@ impl Backend for Windows {
 
     fn density(&self) -> f32 {
         self.density
+    }
+}
+
+/// A program built with `windows_subsystem = "windows"` would otherwise just vanish.
+pub(super) fn alert_if_no_terminal(title: &str, text: &str) {
+    if io::stderr().as_raw_handle().is_null() {
+        let [title, text] = [title, text].map(|it| Vec::from_iter(it.encode_utf16().chain([0])));
+        // SAFETY: both strings end in NUL, and null asks for no owner.
+        unsafe { MessageBoxW(ptr::null_mut(), text.as_ptr(), title.as_ptr(), MB_ICONERROR) };
     }
 }
 

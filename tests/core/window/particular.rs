@@ -77,17 +77,21 @@ impl Drop for Setting<'_> {
 
 #[test]
 #[ignore = "needs wine; see .ci/platforms"]
-fn only_wine_dragging_the_window_causes_no_jump_in_game_time() {
+fn only_wine_dragging_the_window_causes_no_jump_in_game_time_and_no_stuck_key() {
     let desktop = Desktop::of(System::Wine);
     // Wine then draws the title bar itself, and keeps the thread during a drag as Windows does.
     let _own_frame = Setting::new(&desktop, r"Software\Wine\X11 Driver", "Decorated", "/d N");
     let window = desktop.open("stalls", &[]);
-    window.send("mousemove --window WINDOW 80 12 mousedown 1 sleep 0.2");
-    window.send("mousemove_relative 20 20 sleep 0.2 mousemove_relative 20 20 sleep 1 mouseup 1");
+    window.send("keydown Up mousemove --window WINDOW 80 12 mousedown 1 sleep 0.2");
+    window.send(
+        "mousemove_relative 20 20 sleep 0.2 mousemove_relative 20 20 keyup Up sleep 1 mouseup 1",
+    );
     // Counted as game time, the stall would be made up for with 15 ticks at once.
     let said = window.until("stall over");
     let ticks = said.last().and_then(|line| line.strip_prefix("ticks "));
     assert!(ticks.unwrap().parse::<u32>().unwrap() < 15, "{said:?}");
+    let said = [said, window.input("")].concat();
+    assert!(said.contains(&"Up Released".into()), "{said:?}");
 }
 
 #[test]
