@@ -32,7 +32,9 @@ pub(crate) fn options() -> Result<crate::tools::Options> {
 /// An error reaches the terminal when `main` returns it, but a Windows program may have none.
 pub(crate) fn show_error(#[cfg_attr(not(windows), allow(unused))] error: &anyhow::Error) {
     #[cfg(windows)]
-    super::windows::alert_if_no_terminal(&program_name(), &format!("{error:#}"));
+    if !options().is_ok_and(|options| options.headless.is_some()) {
+        super::windows::alert_if_no_terminal(&program_name(), &format!("{error:#}"));
+    }
 }
 
 /// What a program in a window gets from the system.

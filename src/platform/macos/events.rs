@@ -65,12 +65,7 @@ impl Input {
             NSEventType::FlagsChanged => self.modifier(event),
             NSEventType::LeftMouseDown
             | NSEventType::RightMouseDown
-            | NSEventType::OtherMouseDown => {
-                // The title bar's clicks come here too.
-                if self.locate(event) {
-                    self.button(event.buttonNumber() as usize, true);
-                }
-            }
+            | NSEventType::OtherMouseDown => self.press(event),
             NSEventType::LeftMouseUp | NSEventType::RightMouseUp | NSEventType::OtherMouseUp => {
                 self.locate(event);
                 self.button(event.buttonNumber() as usize, false);
@@ -78,11 +73,7 @@ impl Input {
             NSEventType::MouseMoved
             | NSEventType::LeftMouseDragged
             | NSEventType::RightMouseDragged
-            | NSEventType::OtherMouseDragged => {
-                if self.locate(event) || self.held != 0 {
-                    self.events.push(Event::mouse(self.pos, MouseAction::Moved));
-                }
-            }
+            | NSEventType::OtherMouseDragged => self.motion(event),
             NSEventType::ScrollWheel => self.scroll(event),
             _ => {}
         }
@@ -98,6 +89,19 @@ impl Input {
         self.pos = vec2(point.x as f32, (size.height - point.y) as f32);
         let size = vec2(size.width as f32, size.height as f32);
         self.pos.min_element() >= 0.0 && self.pos.cmplt(size).all()
+    }
+
+    fn press(&mut self, event: &NSEvent) {
+        // The title bar's clicks come here too.
+        if self.locate(event) {
+            self.button(event.buttonNumber() as usize, true);
+        }
+    }
+
+    fn motion(&mut self, event: &NSEvent) {
+        if self.locate(event) || self.held != 0 {
+            self.events.push(Event::mouse(self.pos, MouseAction::Moved));
+        }
     }
 
     fn button(&mut self, number: usize, down: bool) {
