@@ -22,6 +22,7 @@ pages! {
     #[cfg(feature = "tiled")]
     maps "../docs/maps.md"
     movement "../docs/movement.md"
+    platforms "../docs/platforms.md"
     replay "../docs/replay.md"
     #[cfg(feature = "save")]
     saves "../docs/saves.md"
