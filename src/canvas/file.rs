@@ -36,6 +36,11 @@ impl Image {
 }
 
 fn save_png(path: &Path, width: usize, rows: &[&[u32]]) -> Result<()> {
+    // Knowing this lets the compiler leave the encoder out of a web page.
+    ensure!(
+        !cfg!(target_family = "wasm"),
+        "cannot save {path:?}: a web page has no files"
+    );
     let encode = || {
         let is_png = path
             .extension()
@@ -71,9 +76,6 @@ fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static SERIAL: AtomicU32 = AtomicU32::new(0);
-    if cfg!(target_family = "wasm") {
-        return Err(io::Error::other("a web page has no files"));
-    }
     // Follow a link, rather than put a file in its place.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let old = fs::metadata(path).ok();

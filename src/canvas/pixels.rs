@@ -138,12 +138,13 @@ impl Canvas {
         self.surface.pixels()
     }
 
-    /// [`Canvas::pixels`], to change.
+    /// [`Canvas::pixels`], to change. A [`Color`] converts with `into`. In a number of your own, the
+    /// top byte must be `ff` for the pixel to be opaque.
     ///
     /// ```
     /// # use onframe::prelude::*;
     /// let mut canvas = Canvas::new(4, 4);
-    /// canvas.pixels_mut()[4 * 2 + 1] = 0xff_ff0000;
+    /// canvas.pixels_mut()[4 * 2 + 1] = Color::RED.into();
     /// assert_eq!(canvas.pixel((1, 2)), Some(Color::RED));
     /// ```
     #[inline]

@@ -162,15 +162,15 @@ impl Canvas {
                 tint,
             );
         } else {
-            self.draw_plain(sprite.image, pos, tint);
+            self.draw_plain(sprite.image, pos.x, pos.y, tint);
         }
     }
 
-    fn draw_plain(&mut self, image: &Image, pos: Vec2, tint: Color) {
+    fn draw_plain(&mut self, image: &Image, x: f32, y: f32, tint: Color) {
         self.blit(
             image,
             image.view(),
-            Point::from(pos) + self.scope.matrix.shift,
+            point(x as f64, y as f64) + self.scope.matrix.shift,
             [false; 2],
             tint,
         );
@@ -189,6 +189,19 @@ impl Canvas {
     fn draw_transformed(&mut self, sprite: Sprite, pos: Vec2, tint: Color) {
         let (view, outer) = (sprite.image.view(), self.scope.matrix);
         let (scale, origin) = (Point::from(sprite.scale), Point::from(sprite.origin));
+        if sprite.angle == 0.0 && self.scope.upright {
+            // Most of a scrolling world is out of view, so find that out before anything else.
+            let corner = Point::from(pos) - origin * scale;
+            let (min, max) = outer.bounds(corner, corner + extent(view.region) * scale);
+            let clip = &self.scope.clip;
+            if (max.x < clip.min.x)
+                | (max.y < clip.min.y)
+                | (min.x > clip.max.x)
+                | (min.y > clip.max.y)
+            {
+                return;
+            }
+        }
         let turn = if sprite.angle == 0.0 {
             point(1.0, 0.0)
         } else {
@@ -252,10 +265,11 @@ impl Canvas {
         tint: Color,
     ) {
         let (View { region, opacity }, clip) = (view, self.scope.clip.area);
-        if !(corner.x.abs() < 1e6 && corner.y.abs() < 1e6) {
+        let (x, y) = if corner.x.abs() + corner.y.abs() < 1e6 {
+            (whole(corner.x), whole(corner.y))
+        } else {
             return;
-        }
-        let (x, y) = (whole(corner.x), whole(corner.y));
+        };
         let (left, right) = (
             x.max(clip.left as i32),
             (x + (region.right - region.left) as i32).min(clip.right as i32),
@@ -306,7 +320,7 @@ impl Canvas {
             return;
         }
         let region = view.region;
-        let size = point(region.width() as f64, region.height() as f64);
+        let size = extent(region);
         let upright = matrix.is_upright();
         let area = if upright {
             let (start, end) = (matrix.shift.snap(), matrix.apply(size).snap());
@@ -377,4 +391,12 @@ impl Canvas {
         let op = Op::Sample(samples.len() as u32 - 1);
         self.push_image(area, tint, op);
     }
+}
+
+#[inline(always)]
+fn extent(region: Area) -> Point {
+    point(
+        (region.right - region.left).into(),
+        (region.bottom - region.top).into(),
+    )
 }

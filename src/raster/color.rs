@@ -69,8 +69,11 @@ impl Color {
     /// The same colour with `alpha`, from 0 (invisible) to 1 (opaque).
     #[inline]
     #[must_use]
-    pub const fn with_alpha(self, alpha: f32) -> Self {
-        Self::rgba(self.r, self.g, self.b, byte(alpha))
+    pub fn with_alpha(self, alpha: impl Number) -> Self {
+        Self {
+            a: byte(alpha.to_f32()),
+            ..self
+        }
     }
 
     /// The colour `amount` of the way to `other`, from 0 to 1, channel by channel.
@@ -81,7 +84,8 @@ impl Color {
     /// ```
     #[inline]
     #[must_use]
-    pub fn lerp(self, other: Self, amount: f32) -> Self {
+    pub fn lerp(self, other: Self, amount: impl Number) -> Self {
+        let amount = amount.to_f32();
         let amount = if amount > 0.0 { amount.min(1.0) } else { 0.0 };
         let mix = |a: u8, b: u8| (a as f32 + (b as f32 - a as f32) * amount + 0.5) as u8;
         Self {
@@ -96,6 +100,14 @@ impl Color {
     #[inline(always)]
     pub(crate) const fn bits(self) -> u32 {
         (self.a as u32) << 24 | (self.r as u32) << 16 | (self.g as u32) << 8 | self.b as u32
+    }
+}
+
+/// The premultiplied `0xAARRGGBB` that `Canvas::pixels_mut` holds.
+impl From<Color> for u32 {
+    #[inline(always)]
+    fn from(color: Color) -> Self {
+        super::premultiply(color)
     }
 }
 

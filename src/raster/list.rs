@@ -14,7 +14,7 @@ pub(crate) struct List {
     pub(super) commands: Vec<Command>,
     /// Each command's top, and above it the complement of its bottom, packed for a quick search.
     pub(super) spans: Vec<u32>,
-    /// It holds as many bitmaps as it should.
+    /// It holds as many edges, tiles or bitmaps as it should.
     heavy: bool,
     /// How many times it has been emptied, each of which voids every index into it.
     pub age: u64,
@@ -40,14 +40,15 @@ impl List {
         self.spans
             .push(command.area.top as u32 | (!command.area.bottom as u32) << 16);
         self.commands.push(command);
+        if matches!(command.op(), Op::Polygon { .. } | Op::Tiles(_)) {
+            self.heavy |= self.edges.len() + self.tiles.len() >= MAX_PARTS;
+        }
     }
 
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
         // A gradient's number, which counts from 1, must fit a `u16`.
-        self.commands.len() >= MAX_COMMANDS - 1
-            || self.heavy
-            || self.edges.len() + self.tiles.len() >= MAX_PARTS
+        self.commands.len() >= MAX_COMMANDS - 1 || self.heavy
     }
 
     /// Rough guesses, from a sample of the commands: the nanoseconds that one core needs to draw

@@ -6,6 +6,9 @@ use super::kernels::{self, Band, Scratch};
 use super::list::List;
 use super::{Area, BAND, Command, Level, Op, SLACK, pixel, threads};
 
+/// How many times over the picture must be painted opaque for culling to pay.
+const CULL_LAYERS: u64 = 4;
+
 /// Pixels that start on a cache line and are followed by [`SLACK`] spare ones.
 #[derive(Default)]
 struct Aligned {
@@ -149,8 +152,12 @@ impl Surface {
         } = *self;
         let (top, bottom) = list.rows();
         let (top, bottom) = (top / BAND * BAND, bottom.next_multiple_of(BAND).min(height));
-        let (nanos, solid) = list.estimate();
-        let cull = solid > 4 * (width * (bottom - top)) as u64;
+        let (mut nanos, solid) = list.estimate();
+        let layers = solid / (width * (bottom - top)) as u64;
+        let cull = layers >= CULL_LAYERS;
+        if cull {
+            nanos /= (layers / CULL_LAYERS).min(4);
+        }
         let draw_band = |pixels: &mut [u32], top: usize, scratch: &mut Scratch| {
             kernels::draw(
                 level,

@@ -3,18 +3,23 @@
 //! Threads live only as long as one heavy job. That lets them borrow the pixels in safe Rust,
 //! and leaves nothing running between frames.
 
-use std::panic::resume_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-/// The work, in nanoseconds, that repays starting one thread.
-const WORTH_A_THREAD: u64 = 150_000;
+/// What a thread costs to start and to finish, in nanoseconds of optimised code.
+const THREAD_COST: u64 = if cfg!(unoptimised) { 4_000 } else { 100_000 };
+
+/// How often to offer the core to others before sleeping until the last thread is done. Waking
+/// again can take longer than that thread's last chunk.
+const PATIENCE: usize = 200;
 
 /// How many threads to give a job expected to take `nanos` on one.
 pub(super) fn count_for(nanos: u64) -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     // Threads start one after another, so each further one has less left to gain.
-    let wanted = (2 * nanos / WORTH_A_THREAD).isqrt() as usize;
+    let wanted = (nanos / THREAD_COST).isqrt() as usize;
     if wanted < 2 || cfg!(target_family = "wasm") {
         return 1;
     }
@@ -39,23 +44,29 @@ pub(super) fn share(
     if threads <= 1 {
         return drain(0);
     }
-    let panic = Mutex::new(None);
+    let (panic, finished) = (&Mutex::new(None), &AtomicUsize::new(1));
     thread::scope(|scope| {
         for thread in 1..threads {
-            let panic = &panic;
             // If the system has no thread to give, the others do its share.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
                 // The scope would replace a panic's message with its own.
-                let result =
-                    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| drain(thread)));
+                let result = catch_unwind(AssertUnwindSafe(|| drain(thread)));
                 if let (Err(payload), Ok(mut panic)) = (result, panic.lock()) {
                     *panic = Some(payload);
                 }
+                finished.fetch_add(1, Ordering::Relaxed);
             });
         }
         drain(0);
+        for _ in 0..PATIENCE {
+            let done = finished.load(Ordering::Relaxed) == threads;
+            thread::yield_now();
+            if done {
+                break;
+            }
+        }
     });
-    if let Ok(Some(payload)) = panic.into_inner() {
+    if let Some(payload) = panic.lock().ok().and_then(|mut panic| panic.take()) {
         resume_unwind(payload);
     }
 }

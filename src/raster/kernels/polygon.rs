@@ -18,57 +18,100 @@ pub(super) struct Cells {
     touched: Vec<u32>,
 }
 
-/// [`Cells`] borrowed, with strips `1 << shift` wide.
-struct Grid<'a> {
+/// [`Cells`] borrowed, with strips `WIDTH` wide.
+struct Grid<'a, const WIDTH: usize> {
     areas: &'a mut [u32],
     touched: &'a mut [u32],
-    stride: usize,
-    shift: u32,
+    stride: u16,
 }
 
-impl Grid<'_> {
+impl<const WIDTH: usize> Grid<'_, WIDTH> {
     /// Adds to neighbouring cells, from column `x` on.
     #[inline(always)]
     fn add<const COUNT: usize>(&mut self, x: i64, row: usize, areas: [i64; COUNT]) {
         let (x, mut index) = (x as u16 as usize, 0);
-        let cells = &mut self.areas[row * self.stride + x..][..COUNT];
+        let at = row * self.stride as usize + x;
+        let cells = &mut self.areas[at..at + COUNT];
         while index < COUNT {
-            cells[index] = cells[index].wrapping_add(areas[index] as u32);
+            cells[index] = (cells[index] as i64 + areas[index]) as u32;
             index += 1;
         }
-        self.touched[x >> self.shift] |= 1 << row;
-        self.touched[(x + COUNT - 1) >> self.shift] |= 1 << row;
+        self.touched[(x + COUNT - 1) / WIDTH] |= 1 << row;
+        self.touched[x / WIDTH] |= 1 << row;
     }
 
-    /// Adds the part of `edge` from height `y` to `end`, in a band that starts at `top`.
+    /// Adds a piece of edge, `height` tall, that lies in one row and at most two cells. It takes
+    /// no branch, since a steep edge has one cell or two at random.
     #[inline(always)]
-    fn add_edge(&mut self, edge: &Edge, mut y: i64, end: i64, top: i64, crisp: bool) {
+    fn add_piece(
+        &mut self,
+        row: usize,
+        left: i64,
+        right: i64,
+        height: i64,
+        steepness: i64,
+        carried: i64,
+    ) {
+        let (start, over) = (left & (ONE - 1), right - (left & -ONE) - ONE);
+        let spill = if over > 0 { over } else { 0 };
+        let second = (spill * steepness) >> 16;
+        let first = height - second;
+        let (a, b) = (
+            beyond(first, start + ONE + over - spill),
+            beyond(second, spill),
+        );
+        self.add(left >> 16, row, [carried + first - a, a + second - b, b]);
+    }
+
+    /// Adds the part of `edge` from height `y` to `end`.
+    #[inline(always)]
+    fn add_edge(&mut self, edge: &Edge, mut y: i64, end: i64, crisp: bool) {
         let (run, rise) = (
             (edge.x_bottom - edge.x_top) as i64,
             (edge.bottom - edge.top) as i64,
         );
         let (slope, sign) = ((run << 32) / rise, edge.winding as i64);
-        let x_at = |y: i64| edge.x_top as i64 + (((y - edge.top as i64) * slope) >> 32);
-        let row_of = |y: i64| ((y - top) >> 16) as usize % BAND;
+        let row_of = |y: i64| (y >> 16) as usize % BAND;
+        // The x at height `y`, times 2^32.
+        let mut fine = ((edge.x_top as i64) << 32) + (y - edge.top as i64) * slope;
         if crisp {
-            y = ((y + ONE / 2 - 1) & -ONE) + ONE / 2;
-            while y < end {
-                self.add((x_at(y) + ONE / 2) >> 16, row_of(y), [sign * ONE]);
-                y += ONE;
+            let mut center = ((y + ONE / 2 - 1) & -ONE) + ONE / 2;
+            while center < end {
+                self.add(
+                    (((fine + (center - y) * slope) >> 32) + ONE / 2) >> 16,
+                    row_of(center),
+                    [sign * ONE],
+                );
+                center += ONE;
             }
             return;
         }
         // Signed height for each unit across, times 2^16.
         let steepness = sign * (rise << 16) / run.abs().max(1);
-        let mut x = x_at(y);
+        if run.abs() <= rise {
+            // Moving left, a piece's left end is where it ends.
+            let back = slope.min(0);
+            while y < end {
+                let height = ((y | (ONE - 1)) + 1).min(end) - y;
+                let left = fine + height * back;
+                self.add_piece(
+                    row_of(y),
+                    left >> 32,
+                    (left + height * slope.abs()) >> 32,
+                    height * sign,
+                    steepness,
+                    0,
+                );
+                (y, fine) = (y + height, fine + height * slope);
+            }
+            return;
+        }
         while y < end {
-            let next_y = ((y | (ONE - 1)) + 1).min(end);
-            let (row, next_x, mut height) = (row_of(y), x_at(next_y), (next_y - y) * sign);
-            let (mut left, right) = if run > 0 { (x, next_x) } else { (next_x, x) };
-            (x, y) = (next_x, next_y);
-            // The part of a piece's height that lies beyond it, given its ends within a cell.
-            let beyond = |height: i64, ends: i64| (height * ends) >> 17;
-            let mut carried = 0;
+            let height = ((y | (ONE - 1)) + 1).min(end) - y;
+            let (row, from, to) = (row_of(y), fine >> 32, (fine + height * slope) >> 32);
+            (y, fine) = (y + height, fine + height * slope);
+            let (mut left, right) = if run > 0 { (from, to) } else { (to, from) };
+            let (mut height, mut carried) = (height * sign, 0);
             while right - (left & -ONE) > 2 * ONE {
                 let start = left & (ONE - 1);
                 let part = ((ONE - start) * steepness) >> 16;
@@ -76,17 +119,37 @@ impl Grid<'_> {
                 self.add(left >> 16, row, [carried + part - next]);
                 (left, height, carried) = (left - start + ONE, height - part, next);
             }
-            // The last two cells are done without a branch, as a steep edge has one or two at random.
-            let (start, end) = (left & (ONE - 1), right - (left & -ONE));
-            let second = ((end - ONE).max(0) * steepness) >> 16;
-            let first = height - second;
-            let (a, b) = (
-                beyond(first, start + end.min(ONE)),
-                beyond(second, end - ONE),
-            );
-            self.add(left >> 16, row, [carried + first - a, a + second - b, b]);
+            self.add_piece(row, left, right, height, steepness, carried);
         }
     }
+
+    /// Adds the parts of `edges` between the heights `top` and `bottom`, which are in one band.
+    #[inline(never)]
+    fn add_edges(mut self, edges: &[Edge], top: i32, bottom: i32, crisp: bool) {
+        for edges in edges.chunks(64) {
+            // Finding them first saves a hard branch for each edge.
+            let mut found = 0_u64;
+            for (index, edge) in edges.iter().enumerate() {
+                found |= u64::from((edge.top < bottom) & (edge.bottom > top)) << index;
+            }
+            while found != 0 {
+                let edge = &edges[found.trailing_zeros() as usize];
+                self.add_edge(
+                    edge,
+                    top.max(edge.top) as i64,
+                    bottom.min(edge.bottom) as i64,
+                    crisp,
+                );
+                found &= found - 1;
+            }
+        }
+    }
+}
+
+/// How much of a piece's height counts toward the next cell, given the sum of its ends in its own.
+#[inline(always)]
+fn beyond(height: i64, ends: i64) -> i64 {
+    (height * ends) >> 17
 }
 
 #[inline(never)]
@@ -127,30 +190,41 @@ fn draw_with<S: Lanes>(
         };
     }
     let (areas, touched) = (&mut cells.areas[..], &mut cells.touched[..strips]);
-    let mut grid = Grid {
-        areas,
-        touched,
-        stride,
-        shift: S::N.ilog2(),
-    };
-    let top = band.top as i64 * ONE;
-    let (first, last) = (
-        top + rows.trailing_zeros() as i64 * ONE,
-        top + (rows.ilog2() as i64 + 1) * ONE,
+    let height = |row: u32| (band.top as i32 + row as i32) * ONE as i32;
+    let (top, bottom, step) = (
+        height(rows.trailing_zeros()),
+        height(rows.ilog2() + 1),
+        stride as u16,
     );
-    for edge in edges {
-        let (start, end) = (first.max(edge.top as i64), last.min(edge.bottom as i64));
-        if start < end {
-            grid.add_edge(edge, start, end, top, crisp);
+    if const { S::N == 16 } {
+        Grid::<16> {
+            areas,
+            touched,
+            stride: step,
         }
+        .add_edges(edges, top, bottom, crisp);
+    } else if const { S::N == 8 } {
+        Grid::<8> {
+            areas,
+            touched,
+            stride: step,
+        }
+        .add_edges(edges, top, bottom, crisp);
+    } else {
+        Grid::<4> {
+            areas,
+            touched,
+            stride: step,
+        }
+        .add_edges(edges, top, bottom, crisp);
     }
 
     // Each row's sum so far, and the rows where that is more than nothing and a whole pixel.
     let (mut sums, mut some, mut full) = ([0_u32; BAND], 0_u32, 0_u32);
     for index in 0..strips {
-        let touched = std::mem::take(&mut grid.touched[index]);
+        let touched = std::mem::take(&mut touched[index]);
         let (areas, x) = (
-            &mut grid.areas[index * S::N..],
+            &mut areas[index * S::N..],
             area.left as usize + index * S::N,
         );
         let rows = if x < area.right as usize { rows } else { 0 };
@@ -164,6 +238,7 @@ fn draw_with<S: Lanes>(
         }
         let edge = (touched | some) & !solid & rows;
         (some, full) = (some & !edge, full & !edge);
+
         brush.cover(
             simd,
             band,
@@ -171,12 +246,14 @@ fn draw_with<S: Lanes>(
             edge,
             #[inline(always)]
             |row| {
-                let cells = &mut areas[row * stride..][..S::N];
+                let at = row * step as usize;
+                let cells = &mut areas[at..at + S::N];
                 let running = simd.running_sum(simd.load(cells, 0)) + sums[row];
                 simd.store(cells, 0, simd.int(0));
-                sums[row] = running[S::N - 1];
-                some |= u32::from(sums[row] != 0) << row;
-                full |= u32::from((sums[row] as i32).unsigned_abs() >= ONE as u32) << row;
+                let sum = running[S::N - 1];
+                sums[row] = sum;
+                some |= ((sum != 0) as u32) << row;
+                full |= (((sum as i32).unsigned_abs() >= ONE as u32) as u32) << row;
                 (simd.magnitude(running) * (1.0 / ONE as f32)).min(1.0)
             },
         );

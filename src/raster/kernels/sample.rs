@@ -5,7 +5,7 @@ use super::strip::{Column, Strip, for_rows, for_strips, rows_between};
 use super::{Band, brush};
 use crate::math::{Vec2, vec2};
 use crate::raster::lanes::*;
-use crate::raster::{BAND, Blend, Command, SLACK, Sample, pixel};
+use crate::raster::{Area, BAND, Blend, Command, SLACK, Sample, pixel};
 
 /// An index that gives the bitmap's last spare pixel, which is transparent.
 const OUTSIDE: u32 = u32::MAX;
@@ -98,8 +98,7 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
             (down * per_y.y + origin.y).store_slice(&mut row_v[row..row + S::N]);
             row += S::N;
         }
-        for_strips!(strip in simd, command.area => {
-            let left = strip.x as i32 as f32 - sample.anchor.x;
+        for_strips!(strip in simd, columns_within(command.area, rows, sample, origin - half, half + sample.margin) => { let left = strip.x as i32 as f32 - sample.anchor.x;
             let middle = origin - half + per_x * (left + half_strip);
             let (a, b) = ((-spread - middle) * rows_per_pixel, (spread - middle) * rows_per_pixel);
             let rows = rows & rows_between(a.min(b).max_element(), a.max(b).min_element());
@@ -136,6 +135,32 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
     });
 }
 
+/// Narrows `area` to the columns where, on some of `rows`, the point shown is within `reach` of
+/// the region's middle. `offset` is that point for the band's first row and the anchor's column.
+#[inline(always)]
+fn columns_within(area: Area, rows: u32, sample: &Sample, offset: Vec2, reach: Vec2) -> Area {
+    let (first, last) = (
+        ROW[rows.trailing_zeros() as usize],
+        ROW[rows.ilog2() as usize],
+    );
+    let columns_per_pixel = sample.per_x.recip();
+    let middle = -(offset + sample.per_y * ((first + last) / 2.0)) * columns_per_pixel;
+    let spread = (reach + sample.per_y.abs() * ((last - first) / 2.0)) * columns_per_pixel.abs();
+    // Near a quarter turn the numbers are too large to trust, and there is little to gain.
+    if !spread.cmplt(Vec2::splat(1e4)).all() {
+        return area;
+    }
+    let (left, right) = (
+        (middle - spread).max_element(),
+        (middle + spread).min_element(),
+    );
+    Area {
+        left: area.left.max((left + sample.anchor.x + 0.9) as u16),
+        right: area.right.min((right + sample.anchor.x + 1.1) as u16),
+        ..area
+    }
+}
+
 /// Looks up a strip's taps and blends them onto the band.
 #[inline(always)]
 fn lay<S: Lanes, const SMOOTH: bool>(
@@ -153,6 +178,14 @@ fn lay<S: Lanes, const SMOOTH: bool>(
     );
     let (taps, stage) = (&band.scratch.taps, &mut band.scratch.stage);
     let mut column = Column::new(band.pixels, band.stride, x);
+    if !SMOOTH && plain && tint == u32::MAX {
+        return column.update(
+            simd,
+            rows,
+            #[inline(always)]
+            |row, below| simd.over(below, simd.gather(pixels, &taps.index[row])),
+        );
+    }
     // Below the bitmap's last row, where the share is zero, any pixels will do.
     let lower = pixels
         .get(stride..)

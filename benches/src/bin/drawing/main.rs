@@ -47,16 +47,18 @@ const SCENES: &[Entry] = &[
         |s| s.rotated(false),
         Some(("vello_cpu", 4.0, 6.0)),
     ),
-    (
-        "bilinear sprites",
-        |s| s.rotated(true),
-        Some(("vello_cpu", 4.0, 6.0)),
-    ),
     ("tiles as sprites", Setup::tiles, Some(("pixman", 3.4, 3.4))),
+    (
+        "tiles as a map, cached",
+        Setup::map,
+        Some(("pixman", 5.0, 5.0)),
+    ),
     ("circles", Setup::circles, Some(("vello_cpu", 8.0, 12.0))),
     ("lines", Setup::lines, Some(("vello_cpu", 5.0, 8.0))),
     ("polygons", Setup::polygons, Some(("vello_cpu", 1.4, 2.7))),
     ("scaling 4x", Setup::scaling, Some(("pixman", 2.5, 2.5))),
+    ("text", Setup::text, None),
+    ("rotated sprites, bilinear", |s| s.rotated(true), None),
     ("tinted sprites", |s| s.sprites(true, true), None),
     ("scaled sprites", Setup::scaled, None),
     ("sprites under a camera", Setup::camera, None),
@@ -166,9 +168,6 @@ fn measure(name: &str, scene: &Scene, level: usize, budget: Duration) -> Times {
     assert!(ours == threaded, "{name}: threads changed the picture");
     for (peer, pixels) in PEERS.iter().zip(peers) {
         let difference = pixels.map_or(0.0, |pixels| mean_difference(&ours, &pixels));
-        if std::env::var_os("DIFF").is_some() {
-            eprint!("{peer} {difference:.2} ");
-        }
         // SDL2 turns sprites on whole pixels. For the rest, anti-aliasing and rounding differ a little.
         let allowed = if *peer == "SDL2" { 12.0 } else { 3.0 };
         assert!(

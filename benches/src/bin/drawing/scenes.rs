@@ -183,6 +183,78 @@ impl Setup {
         }
     }
 
+    /// The same picture from a Tiled map of three layers.
+    pub fn map(self) -> Scene {
+        let (scene, count) = (self.tiles(), self.size / 16 + 2);
+        let folder = std::env::temp_dir().join(format!("onframe-drawing-{}", std::process::id()));
+        std::fs::create_dir_all(&folder).unwrap();
+        let mut sheet = Canvas::new(16 * scene.textures.len(), 16);
+        for (index, texture) in scene.textures.iter().enumerate() {
+            sheet.draw(&texture.image(), (16 * index, 0));
+        }
+        sheet.save(folder.join("tiles.png")).unwrap();
+        let (size, tile) = (
+            format!("width='{}' height='{}'", count.x, count.y),
+            "tilewidth='16' tileheight='16'",
+        );
+        let mut text = format!(
+            "<map {size} {tile}><tileset firstgid='1' {tile}><image source='tiles.png'/></tileset>"
+        );
+        let number = |item: &Item| match item {
+            Item::Sprite { texture, .. } => (texture + 1).to_string(),
+            _ => unreachable!(),
+        };
+        for layer in scene.items.chunks(count.element_product() as usize) {
+            let cells = layer.iter().map(number).collect::<Vec<_>>().join(",");
+            text += &format!("<layer {size}><data encoding='csv'>{cells}</data></layer>");
+        }
+        std::fs::write(folder.join("map.tmx"), text + "</map>").unwrap();
+        let map = Tilemap::load(folder.join("map.tmx")).unwrap();
+        std::fs::remove_dir_all(folder).unwrap();
+        let scroll = Affine2::from_translation(vec2(-5.0, -3.0));
+        Scene {
+            call: Call::Own(Box::new(move |canvas| {
+                canvas.with_transform(scroll, |c| map.draw(c))
+            })),
+            ..scene
+        }
+    }
+
+    /// A screenful of the built-in font. Peers get each glyph ready made and already placed.
+    pub fn text(self) -> Scene {
+        let (cell, mut random) = (ivec2(6, 13), Random(7));
+        let glyph = |letter: char| {
+            let mut canvas = Canvas::new(cell.x, cell.y);
+            canvas.text(letter, (0, 0), Color::WHITE);
+            Texture::new(cell, |pos| canvas.pixel(pos).unwrap())
+        };
+        let (count, mut items, mut lines) = (self.size / cell, Vec::new(), Vec::new());
+        for row in 0..(count.y as f32 * self.share.min(1.0)).ceil() as i32 {
+            let (color, mut line) = (random.color(), String::new());
+            for column in 0..count.x {
+                let texture = random.between(0.0, 26.0) as usize;
+                line.push((b'a' + texture as u8) as char);
+                items.push(Item::Sprite {
+                    texture,
+                    pos: ivec2(column, row) * cell,
+                    tint: Some(color),
+                });
+            }
+            lines.push((line, (0, row * cell.y), color));
+        }
+        let call = Call::Own(Box::new(move |canvas| {
+            lines
+                .iter()
+                .for_each(|(line, pos, color)| canvas.text(line, pos, *color))
+        }));
+        Scene {
+            textures: ('a'..='z').map(glyph).collect(),
+            items,
+            call,
+            ..self.empty()
+        }
+    }
+
     pub fn circles(self) -> Scene {
         self.scatter(5_000, |random, center| Item::Circle {
             center,
