@@ -235,4 +235,24 @@ fn main() {
             time(|c| c.scale_into(&mut window, size[0], [0, 0], size))
         );
     }
+    if chosen("memory") {
+        ten_million_calls(disc(true, 4.0));
+    }
+}
+
+/// Prints the most memory that the process has held, where the system tells.
+fn ten_million_calls(sprite: Sprite) {
+    let (mut canvas, start) = (Canvas::new(800, 450), Instant::now());
+    for index in 0..2_000_000 {
+        let pos = point(index % 9973);
+        canvas.fill_rect(pos, (3, 3), GLASS);
+        canvas.fill_circle(pos, 2, Gradient::radial(pos, 2, SOLID, GLASS));
+        canvas.line(pos, pos + 3.0, 1, SOLID);
+        canvas.fill_triangle(pos, pos + 3.0, pos + vec2(3.0, 0.0), SOLID);
+        canvas.draw(sprite.rotate(1), pos);
+    }
+    black_box(canvas.pixels());
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    println!("\nTen million calls in one frame: {:.1?}, peak memory {}", start.elapsed(), peak.unwrap_or("unknown").trim());
 }

@@ -5,14 +5,18 @@ use super::*;
 fn the_picture_is_the_same_at_every_simd_level_and_thread_count_and_drawn_call_by_call() {
     for seed in 0..60 {
         let rng = &mut Rng::new(seed);
-        let (size, images) = (random_size(rng), [(); 5].map(|()| random_image(rng)));
+        let largest = [(MAX_SIDE, 35), (19, MAX_SIDE)].get(seed as usize).copied();
+        let (size, images) = (
+            largest.unwrap_or(random_size(rng)),
+            [(); 5].map(|()| random_image(rng)),
+        );
         let mut start = random_canvas(rng, size);
         start.set_pixel_art(seed % 4 == 0);
         let play = |level: usize, threads: usize, one_by_one: bool| {
             let (mut canvas, mut rng) = (start.clone(), rng.clone());
             canvas.set_threads(Some(threads));
             canvas.set_simd_level(level).then(|| {
-                for _ in 0..[8, 60, 300][seed as usize % 3] {
+                for _ in 0..[60, 20, 300][seed as usize % 3] {
                     draw_anything(&mut rng, &mut canvas, &images);
                     if one_by_one {
                         canvas.flush();

@@ -106,10 +106,7 @@ fn draw_with<S: Lanes>(simd: S, band: &mut Band) {
 fn find_jobs<'a, S: Lanes>(simd: S, band: &Band, jobs: &'a mut Vec<Job>) -> &'a mut [Job] {
     let (spans, commands, top) = (&band.list.spans[..], &band.list.commands[..], band.top);
     let (last_row, first_end) = ((top + BAND - 1) as u16, !(top as u16 + 1));
-    if jobs.len() < spans.len() {
-        jobs.resize(spans.len(), Job::default());
-    }
-    let (jobs, mut count) = (&mut jobs[..], 0);
+    let mut count = 0;
     for (chunk, spans) in spans.chunks(64).enumerate() {
         let (mut hits, mut at) = (0_u64, 0);
         while at + S::N <= spans.len() {
@@ -122,6 +119,10 @@ fn find_jobs<'a, S: Lanes>(simd: S, band: &Band, jobs: &'a mut Vec<Job>) -> &'a 
                 << at;
             at += 1;
         }
+        if jobs.len() < count + 64 {
+            jobs.resize(2 * (count + 64), Job::default());
+        }
+        let jobs = &mut jobs[..];
         while hits != 0 {
             let command = &commands[chunk * 64 + hits.trailing_zeros() as usize];
             let above = (command.area.top as usize).saturating_sub(top);

@@ -1,7 +1,7 @@
 //! Images that are scaled or turned.
 
 use super::blit::Layer;
-use super::strip::{Column, Strip, for_rows, for_strips, rows_between};
+use super::strip::{Column, ROW, Strip, for_rows, for_strips, rows_between};
 use super::{Band, brush};
 use crate::math::{Vec2, vec2};
 use crate::raster::lanes::*;
