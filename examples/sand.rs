@@ -38,7 +38,7 @@ impl Grain {
         };
         Self {
             stuff,
-            pixel: u32::from_be_bytes([color.a, color.r, color.g, color.b]),
+            pixel: color.into(),
             leftwards: ctx.chance(0.5),
         }
     }
