@@ -1,8 +1,7 @@
 // The web driver, one promise at a time, through probe.rs.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
-import { open, sleep, until } from "./harness.js";
+import { open, sleep, test, until } from "./harness.js";
 
 const STRIPES = [0xff0000, 0x00ff00, 0x0000ff, 0xffffff];
 const HOSTILE = "<b>boom</b> & <img src=x>";
@@ -311,7 +310,7 @@ test("a hidden tab lets go of its keys, stands still, and does not leap ahead", 
 test("a page that the Back button brings back starts again", async (t) => {
   const game = await probe(t, { realTab: true });
   await game.page.goto("about:blank");
-  await game.read("history.back()");
+  await game.read("setTimeout(() => history.back(), 100)");
   await until("a second start", () => game.lines.includes("loaded None"));
 });
 

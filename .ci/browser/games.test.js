@@ -2,9 +2,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { open, Picture, site, sleep, until } from "./harness.js";
+import { open, Picture, site, sleep, test, until } from "./harness.js";
 
 const [GOLD, WHITE] = [0xffd700, 0xffffff];
 const portable = (name) => readFileSync(new URL(`../../tests/core/portable/${name}`, import.meta.url));

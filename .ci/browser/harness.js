@@ -6,13 +6,17 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
-import { after, before } from "node:test";
+import { after, before, test as nodeTest } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 export { sleep };
 export const site = process.env.SITE;
+
+// A browser that never answers must fail a test, not hang the run.
+const LIMIT = { timeout: 120_000 };
+export const test = (name, body) => nodeTest(name, LIMIT, body);
 
 const SUB_PATH = "/html/4711/";
 const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".wasm": "application/wasm" };
@@ -77,6 +81,7 @@ async function browserAt(density) {
 async function stopBrowser() {
   if (running?.child.kill()) await once(running.child, "exit");
   if (running) rmSync(running.profile, { recursive: true, maxRetries: 10 });
+  running = undefined;
 }
 
 // Polls until `look` gives something true, and returns that.
@@ -100,7 +105,7 @@ export async function open(t, name, options = {}) {
         hasTouch: touch,
       });
   const page = await context.newPage();
-  t.after(() => (realTab ? page : context).close());
+  t.after(() => (realTab ? stopBrowser() : context.close()), LIMIT);
   const cdp = await context.newCDPSession(page);
   const lines = [];
   const errors = [];
