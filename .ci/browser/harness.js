@@ -2,9 +2,8 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { after, before, test as nodeTest } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -65,10 +64,11 @@ after(async () => {
 async function browserAt(density) {
   if (running?.density === density) return running.browser;
   await stopBrowser();
-  const profile = mkdtempSync(join(tmpdir(), "onframe-chromium-"));
+  // Chromium writes to it for a while after it has exited, so it is left for the next run to clear.
+  const profile = mkdtempSync(join(site, "profile-"));
   const executable = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   const flags = [...FLAGS, `--force-device-scale-factor=${density}`, `--user-data-dir=${profile}`];
-  running = { density, profile, child: spawn(executable, [...flags, "about:blank"], { stdio: "ignore" }) };
+  running = { density, child: spawn(executable, [...flags, "about:blank"], { stdio: "ignore" }) };
   const port = await until("Chromium to start", () => {
     try {
       return parseInt(readFileSync(join(profile, "DevToolsActivePort"), "utf8"));
@@ -80,7 +80,6 @@ async function browserAt(density) {
 
 async function stopBrowser() {
   if (running?.child.kill()) await once(running.child, "exit");
-  if (running) rmSync(running.profile, { recursive: true, maxRetries: 10 });
   running = undefined;
 }
 
