@@ -154,7 +154,7 @@ impl Canvas {
         };
         if !(sprite.angle == 0.0 && sprite.scale == Vec2::ONE && self.scope.shift_only) {
             self.draw_transformed(sprite, pos, tint);
-        } else if sprite.flip_x || sprite.flip_y || sprite.origin != Vec2::ZERO {
+        } else if sprite.flip_x || sprite.flip_y || sprite.origin != Vec2::ZERO || tint != Color::WHITE {
             self.draw_unscaled(
                 sprite.image,
                 Point::from(pos) - sprite.origin.into(),
@@ -162,18 +162,11 @@ impl Canvas {
                 tint,
             );
         } else {
-            self.draw_plain(sprite.image, pos.x, pos.y, tint);
+            self.draw_plain(sprite.image, pos.x, pos.y);
         }
     }
 
-    fn draw_plain(&mut self, image: &Image, x: f32, y: f32, tint: Color) {
-        self.blit(
-            image,
-            image.view(),
-            point(x as f64, y as f64) + self.scope.matrix.shift,
-            [false; 2],
-            tint,
-        );
+    fn draw_plain(&mut self, image: &Image, x: f32, y: f32) { self.blit(image, image.view(), point(x as f64, y as f64) + self.scope.matrix.shift, [false; 2], Color::WHITE);
     }
 
     fn draw_unscaled(&mut self, image: &Image, corner: Point, flips: [bool; 2], tint: Color) {

@@ -27,7 +27,7 @@ pub(crate) struct List {
     pub ramps: Vec<Ramp>,
     pub bitmaps: Vec<Arc<Bitmap>>,
     /// A hash table from a bitmap's address to its place in `bitmaps`. Entries may be stale.
-    places: Vec<u16>,
+    places: Option<Box<[u16; 1 << 12]>>,
     /// The size of every bitmap but the largest, which alone may be any size.
     bitmap_pixels: usize,
     largest_bitmap: usize,
@@ -111,7 +111,7 @@ impl List {
     /// The place in `bitmaps` of the bitmap at `address`, if it is known to be there.
     #[inline(always)]
     pub fn find_bitmap(&self, address: usize) -> Option<u16> {
-        let place = *self.places.get(Self::hash(address))?;
+        let place = self.places.as_ref()?[Self::hash(address)];
         let bitmap = self.bitmaps.get(place as usize)?;
         (Arc::as_ptr(bitmap).addr() == address).then_some(place)
     }
@@ -119,8 +119,8 @@ impl List {
     /// Keeps `bitmap` until the list is drawn. A command that uses it must follow.
     pub fn add_bitmap(&mut self, bitmap: Arc<Bitmap>) -> u16 {
         let (place, pixels) = (self.bitmaps.len() as u16, bitmap.padded.len());
-        self.places.resize(1 << 12, 0);
-        self.places[Self::hash(Arc::as_ptr(&bitmap).addr())] = place;
+        let places = self.places.get_or_insert_with(|| Box::new([0; _]));
+places[Self::hash(Arc::as_ptr(&bitmap).addr())] = place;
         self.bitmaps.push(bitmap);
         self.bitmap_pixels += pixels.min(self.largest_bitmap);
         self.largest_bitmap = self.largest_bitmap.max(pixels);

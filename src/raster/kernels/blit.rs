@@ -1,7 +1,7 @@
 //! Images drawn pixel for pixel.
 
 use super::rect::WIDE;
-use super::strip::{Column, Strip, for_rows, for_strips};
+use super::strip::{Column, Strip, first_lanes, for_rows, for_strips};
 use super::{Band, Job, brush};
 use crate::raster::lanes::*;
 use crate::raster::{Area, Bitmap, Blend, Blit, Command, Op, Opacity, SLACK, TileRow, pixel};
@@ -52,12 +52,13 @@ impl<'a> Source<'a> {
 /// Laid on top and not mirrored left to right, and tinted only if it is a crisp glyph.
 #[inline(always)]
 pub(super) fn is_simple(command: &Command, blit: Blit) -> bool {
-    let opacity = blit.opacity;
-    matches!(command.blend, Blend::Alpha)
-        && !blit.flip_x
-        && (command.color == u32::MAX
-            || opacity.is_white() && opacity.is_cut_out() && command.color >= 0xff00_0000)
-        && !is_wide_copy(command, blit)
+    let (opacity, area) = (blit.opacity, command.area);
+    let fits = if command.color == u32::MAX {
+        ((area.right - area.left) as usize) < WIDE || !opacity.is_opaque()
+    } else {
+        opacity.is_white() && opacity.is_cut_out() && command.color >= 0xff00_0000
+    };
+    fits && matches!(command.blend, Blend::Alpha) && !blit.flip_x
 }
 
 #[inline(always)]
@@ -94,20 +95,7 @@ pub(super) fn draw_simple<'a, S: Lanes>(
                     command.area,
                     Source::new(&bitmaps[blit.bitmap as usize], top, command, blit),
                 );
-                if blit.opacity.is_cut_out() {
-                    let copies = blit.opacity.is_opaque() && command.color == u32::MAX;
-                    cut_out(
-                        simd,
-                        source,
-                        pixels,
-                        stride,
-                        area,
-                        *rows,
-                        (!copies).then_some(command.color),
-                    );
-                } else {
-                    soft(simd, source, pixels, stride, area, *rows);
-                }
+                lay(simd, source, Column::new(pixels, stride, area.left as usize), (area.right - area.left) as usize, *rows, blit.opacity, command.color);
             }
             jobs
         },
@@ -130,33 +118,14 @@ pub(super) fn draw_tiles<S: Lanes>(simd: S, band: &mut Band, area: Area, rows: u
             for tile in tiles {
                 let right = (left + (width - skip) as u16).min(area.right);
                 if tile.opacity != Opacity::INVISIBLE {
-                    let (bitmap, area) = (
-                        &*bitmaps[tile.bitmap as usize],
-                        Area {
-                            left,
-                            right,
-                            ..area
-                        },
-                    );
+                    let bitmap = &*bitmaps[tile.bitmap as usize];
                     let start = (tile.y as i32 + down) * bitmap.width as i32 + tile.x as i32 + skip;
                     let source = Source {
                         pixels: &bitmap.padded,
                         start: start as u32,
                         step: bitmap.width as u32,
                     };
-                    if tile.opacity.is_cut_out() {
-                        cut_out(
-                            simd,
-                            source,
-                            pixels,
-                            stride,
-                            area,
-                            rows,
-                            (!tile.opacity.is_opaque()).then_some(u32::MAX),
-                        );
-                    } else {
-                        soft(simd, source, pixels, stride, area, rows);
-                    }
+                    lay(simd, source, Column::new(pixels, stride, left as usize), (right - left) as usize, rows, tile.opacity, u32::MAX);
                 }
                 if right == area.right {
                     break;
@@ -167,71 +136,41 @@ pub(super) fn draw_tiles<S: Lanes>(simd: S, band: &mut Band, area: Area, rows: u
     );
 }
 
-/// With no `color`, every pixel is opaque.
+/// Lays `width` columns of an image on top. `color` is white unless the image is a crisp glyph.
 #[inline(always)]
-fn cut_out<S: Lanes>(
-    simd: S,
-    mut source: Source,
-    pixels: &mut [u32],
-    stride: u16,
-    area: Area,
-    rows: u32,
-    color: Option<u32>,
-) {
-    let tint = simd.int(color.unwrap_or(u32::MAX));
-    for_strips!(strip in simd, area => {
-        let mut column = Column::new(pixels, stride, strip.x);
-        if color.is_none() && strip.whole {
+fn lay<S: Lanes>(simd: S, mut source: Source, mut column: Column, mut width: usize, rows: u32, opacity: Opacity, color: u32) {
+    let zero = simd.int(0);
+    loop {
+        let mut step = S::N;
+        if opacity.is_opaque() && color == u32::MAX && width >= S::N {
             for_rows!(row in rows => column.row(row, S::N).copy_from_slice(source.row(row, S::N)));
-        } else {
-            let tint = strip.inside.select(tint, simd.int(0));
+        } else if opacity.is_cut_out() {
+            let color = first_lanes(simd, width).select(simd.int(color), zero);
             column.update(simd, rows, #[inline(always)] |row, below| {
-                let above = S::u32s::from_slice(simd, source.row(row, S::N)) & tint;
+                let above = simd.load(source.row(row, S::N), 0) & color;
                 above.simd_eq(0).select(below, above)
             });
+        } else if width > S::N {
+            // Two strips at a time halve the loops over rows, each of which ends in a hard branch.
+            step = 2 * S::N;
+            let inside = first_lanes(simd, width - S::N);
+            for_rows!(row in rows => {
+                let (above, below) = (source.row(row, 2 * S::N), column.row(row, 2 * S::N));
+                let left = simd.over(simd.load(below, 0), simd.load(above, 0));
+                let right = simd.over(simd.load(below, S::N), inside.select(simd.load(above, S::N), zero));
+                simd.store(below, 0, left);
+                simd.store(below, S::N, right);
+            });
+        } else {
+            let inside = first_lanes(simd, width);
+            column.update(simd, rows, #[inline(always)] |row, below| {
+                simd.over(below, inside.select(simd.load(source.row(row, S::N), 0), zero))
+            });
         }
-        source = source.shifted(S::N as isize);
-    });
-}
-
-#[inline(always)]
-fn soft<S: Lanes>(
-    simd: S,
-    mut source: Source,
-    pixels: &mut [u32],
-    stride: u16,
-    area: Area,
-    rows: u32,
-) {
-    let (mut x, zero) = (area.left as usize, simd.int(0));
-    // Two strips at a time halve the loops over rows, each of which ends in a hard branch.
-    while x + S::N < area.right as usize {
-        let (mut column, inside) = (
-            Column::new(pixels, stride, x),
-            Strip::new(simd, x + S::N, area).inside,
-        );
-        for_rows!(row in rows => {
-            let (above, below) = (source.row(row, 2 * S::N), column.row(row, 2 * S::N));
-            let left = simd.over(simd.load(below, 0), simd.load(above, 0));
-            let right = simd.over(simd.load(below, S::N), inside.select(simd.load(above, S::N), zero));
-            simd.store(below, 0, left);
-            simd.store(below, S::N, right);
-        });
-        (x, source) = (x + 2 * S::N, source.shifted(2 * S::N as isize));
-    }
-    if x < area.right as usize {
-        let inside = Strip::new(simd, x, area).inside;
-        Column::new(pixels, stride, x).update(
-            simd,
-            rows,
-            #[inline(always)]
-            |row, below| {
-                simd.over(
-                    below,
-                    inside.select(S::u32s::from_slice(simd, source.row(row, S::N)), zero),
-                )
-            },
-        );
+        if width <= step {
+            return;
+        }
+        (width, source, column) = (width - step, source.shifted(step as isize), column.shifted(step));
     }
 }
 
@@ -311,7 +250,7 @@ impl Layer {
             simd.int(0),
             simd.int(self.tint),
         );
-        let column = if plain {
+        let mut column = if plain {
             Column::new(band.pixels, band.stride, strip.x)
         } else {
             let stage = &mut band.scratch.stage;

@@ -62,7 +62,7 @@ impl<'a> Brush<'a> {
             .inside
             .select(simd.float((self.color >> 24) as f32), simd.float(0.0));
         let color = simd.int(self.color | 0xff00_0000);
-        let column = if self.plain {
+        let mut column = if self.plain {
             Column::new(band.pixels, band.stride, strip.x)
         } else {
             let cover = &mut band.scratch.stage.cover;

@@ -17,13 +17,11 @@ impl<S: Lanes> Strip<S> {
     #[inline(always)]
     pub fn new(simd: S, x: usize, area: Area) -> Self {
         let left = area.right as usize - x;
-        let count = if left < S::N { left } else { S::N };
-        Self {
-            x,
-            inside: S::mask32s::from_bitmask(simd, (1 << count) - 1),
-            whole: left >= S::N,
-        }
-    }
+        Self { x, inside: first_lanes(simd, left), whole: left >= S::N } } }
+
+#[inline(always)]
+pub(super) fn first_lanes<S: Lanes>(simd: S, count: usize) -> S::mask32s {
+    S::mask32s::from_bitmask(simd, (1 << if count < S::N { count } else { S::N }) - 1)
 }
 
 // These are macros because iterators are slow in an unoptimised build.
@@ -69,6 +67,11 @@ impl<'a> Column<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn shifted(self, by: usize) -> Self {
+        Self::new(self.pixels, self.stride, by)
+    }
+
     /// The first `len` pixels of a row.
     #[inline(always)]
     pub fn row(&mut self, row: usize, len: usize) -> &mut [u32] {
@@ -78,8 +81,7 @@ impl<'a> Column<'a> {
 
     /// Replaces the pixels of each of `rows` with `change(row, pixels)`.
     #[inline(always)]
-    pub fn update<S: Lanes>(
-        mut self,
+    pub fn update<S: Lanes>(&mut self,
         simd: S,
         rows: u32,
         mut change: impl FnMut(usize, S::u32s) -> S::u32s,

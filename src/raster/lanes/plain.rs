@@ -252,15 +252,16 @@ macro_rules! channels {
 }
 
 fn fade(pixel: u32, goal: u32, amount: u32) -> u32 {
-    let step = |a: u32, b: u32| {
-        if a < b {
-            a + ((b - a) * amount + 254) / 255
-        } else {
-            a - ((a - b) * amount + 254) / 255
-        }
-    };
-    let alpha = step(pixel >> 24, goal >> 24);
-    channels!(a = pixel, b = goal => step(a, b).min(alpha))
+    let (mut faded, mut most, mut shift) = (0, 255, 32);
+    // Alpha comes first, since no colour may pass it.
+    while shift > 0 {
+        shift -= 8;
+        let (now, goal) = (pixel >> shift & 255, goal >> shift & 255);
+        let after = if now < goal { now + ((goal - now) * amount + 254) / 255 } else { now - ((now - goal) * amount + 254) / 255 };
+        most = if shift == 24 { after } else { most };
+        faded |= if after < most { after } else { most } << shift;
+    }
+    faded
 }
 
 /// Four spread channels, `share` 256ths of the way from one set to another.

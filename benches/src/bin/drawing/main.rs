@@ -1,6 +1,7 @@
 //! Times onframe's canvas beside other CPU renderers, and prints Markdown tables.
 //!
-//! Arguments: words that pick scenes by name, `--quick` to leave out the second table, and
+//! Arguments: words that pick scenes by name, `--quick` to leave out the second table,
+//! `--alone` to run only onframe, for a profiler, and
 //! `--level=N` for the SIMD level N steps below the best.
 
 mod ours;
@@ -223,35 +224,19 @@ fn main() {
     };
 
     if flags.iter().any(|flag| flag == "--alone") {
-        let env = |name: &str, or: f32| std::env::var(name).map_or(or, |v| v.parse().unwrap());
-        let setup = Setup {
-            size: ivec2(env("W", 1280.0) as i32, env("H", 720.0) as i32),
-            share: env("N", 1.0),
-            sprite: env("S", 32.0) as i32,
-        };
         for &(name, scene, _) in chosen() {
-            let scene = scene(setup);
-            let mut ours = ours::Onframe::new(
-                &scene,
-                Some(env("T", 1.0) as usize).filter(|&t| t > 0),
-                level,
-            );
-            let (start, mut best, mut rec) = (Instant::now(), Duration::MAX, Duration::MAX);
-            while start.elapsed().as_secs_f32() < env("D", 0.3) {
+            let (scene, mut best, begun) = (scene(USUAL), Duration::MAX, Instant::now());
+            let mut ours = ours::Onframe::new(&scene, Some(1), level);
+            while begun.elapsed() < Duration::from_secs(1) {
                 let start = Instant::now();
-                ours.record();
-                rec = rec.min(start.elapsed());
-                ours.finish();
+                ours.draw();
                 best = best.min(start.elapsed());
             }
-            println!(
-                "{name:24} {:.3} (record {:.3})",
-                best.as_secs_f64() * 1e3,
-                rec.as_secs_f64() * 1e3
-            );
+            println!("{name}: {best:.0?}");
         }
         return;
     }
+
     let ours = [
         "onframe, 1 thread",
         "onframe, default",

@@ -36,8 +36,8 @@ impl<'a> Onframe<'a> {
     }
 }
 
-impl Onframe<'_> {
-    pub fn record(&mut self) {
+impl Renderer for Onframe<'_> {
+fn draw(&mut self) {
         let (canvas, size) = (&mut self.canvas, self.scene.size);
         if self.scene.clear {
             canvas.clear(BACKGROUND);
@@ -56,18 +56,7 @@ impl Onframe<'_> {
                 [size.x as usize, size.y as usize],
             ),
         }
-    }
-
-    pub fn finish(&mut self) {
-        black_box(self.canvas.pixels());
-    }
-}
-
-impl Renderer for Onframe<'_> {
-    fn draw(&mut self) {
-        self.record();
-        self.finish();
-    }
+    black_box(canvas.pixels()); }
 
     fn pixels(&mut self) -> Vec<u32> {
         if self.window.is_empty() {
