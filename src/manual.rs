@@ -17,7 +17,9 @@ pages! {
     architecture "../docs/architecture.md"
     assets "../docs/assets.md"
     dev_tools "../docs/dev-tools.md"
+    drawing "../docs/drawing.md"
     gamepads "../docs/gamepads.md"
+    performance "../docs/performance.md"
     the_loop "../docs/loop.md"
     #[cfg(feature = "tiled")]
     maps "../docs/maps.md"

@@ -154,7 +154,11 @@ impl Canvas {
         };
         if !(sprite.angle == 0.0 && sprite.scale == Vec2::ONE && self.scope.shift_only) {
             self.draw_transformed(sprite, pos, tint);
-        } else if sprite.flip_x || sprite.flip_y || sprite.origin != Vec2::ZERO || tint != Color::WHITE {
+        } else if sprite.flip_x
+            || sprite.flip_y
+            || sprite.origin != Vec2::ZERO
+            || tint != Color::WHITE
+        {
             self.draw_unscaled(
                 sprite.image,
                 Point::from(pos) - sprite.origin.into(),
@@ -166,7 +170,14 @@ impl Canvas {
         }
     }
 
-    fn draw_plain(&mut self, image: &Image, x: f32, y: f32) { self.blit(image, image.view(), point(x as f64, y as f64) + self.scope.matrix.shift, [false; 2], Color::WHITE);
+    fn draw_plain(&mut self, image: &Image, x: f32, y: f32) {
+        self.blit(
+            image,
+            image.view(),
+            point(x as f64, y as f64) + self.scope.matrix.shift,
+            [false; 2],
+            Color::WHITE,
+        );
     }
 
     fn draw_unscaled(&mut self, image: &Image, corner: Point, flips: [bool; 2], tint: Color) {

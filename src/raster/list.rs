@@ -54,7 +54,7 @@ impl List {
     /// Rough guesses, from a sample of the commands: the nanoseconds that one core needs to draw
     /// them, and the pixels that they paint opaque.
     pub(super) fn estimate(&self) -> (u64, u64) {
-        let step = self.commands.len() / 256 | 1;
+        let step = (self.commands.len() / 256) | 1;
         let (mut work, mut solid) = (0, 0);
         for command in self.commands[step / 2..].iter().step_by(step) {
             let (width, height) = (command.area.width() as u64, command.area.height() as u64);
@@ -120,7 +120,7 @@ impl List {
     pub fn add_bitmap(&mut self, bitmap: Arc<Bitmap>) -> u16 {
         let (place, pixels) = (self.bitmaps.len() as u16, bitmap.padded.len());
         let places = self.places.get_or_insert_with(|| Box::new([0; _]));
-places[Self::hash(Arc::as_ptr(&bitmap).addr())] = place;
+        places[Self::hash(Arc::as_ptr(&bitmap).addr())] = place;
         self.bitmaps.push(bitmap);
         self.bitmap_pixels += pixels.min(self.largest_bitmap);
         self.largest_bitmap = self.largest_bitmap.max(pixels);

@@ -95,7 +95,15 @@ pub(super) fn draw_simple<'a, S: Lanes>(
                     command.area,
                     Source::new(&bitmaps[blit.bitmap as usize], top, command, blit),
                 );
-                lay(simd, source, Column::new(pixels, stride, area.left as usize), (area.right - area.left) as usize, *rows, blit.opacity, command.color);
+                lay(
+                    simd,
+                    source,
+                    Column::new(pixels, stride, area.left as usize),
+                    (area.right - area.left) as usize,
+                    *rows,
+                    blit.opacity,
+                    command.color,
+                );
             }
             jobs
         },
@@ -125,7 +133,15 @@ pub(super) fn draw_tiles<S: Lanes>(simd: S, band: &mut Band, area: Area, rows: u
                         start: start as u32,
                         step: bitmap.width as u32,
                     };
-                    lay(simd, source, Column::new(pixels, stride, left as usize), (right - left) as usize, rows, tile.opacity, u32::MAX);
+                    lay(
+                        simd,
+                        source,
+                        Column::new(pixels, stride, left as usize),
+                        (right - left) as usize,
+                        rows,
+                        tile.opacity,
+                        u32::MAX,
+                    );
                 }
                 if right == area.right {
                     break;
@@ -138,7 +154,15 @@ pub(super) fn draw_tiles<S: Lanes>(simd: S, band: &mut Band, area: Area, rows: u
 
 /// Lays `width` columns of an image on top. `color` is white unless the image is a crisp glyph.
 #[inline(always)]
-fn lay<S: Lanes>(simd: S, mut source: Source, mut column: Column, mut width: usize, rows: u32, opacity: Opacity, color: u32) {
+fn lay<S: Lanes>(
+    simd: S,
+    mut source: Source,
+    mut column: Column,
+    mut width: usize,
+    rows: u32,
+    opacity: Opacity,
+    color: u32,
+) {
     let zero = simd.int(0);
     loop {
         let mut step = S::N;
@@ -146,10 +170,15 @@ fn lay<S: Lanes>(simd: S, mut source: Source, mut column: Column, mut width: usi
             for_rows!(row in rows => column.row(row, S::N).copy_from_slice(source.row(row, S::N)));
         } else if opacity.is_cut_out() {
             let color = first_lanes(simd, width).select(simd.int(color), zero);
-            column.update(simd, rows, #[inline(always)] |row, below| {
-                let above = simd.load(source.row(row, S::N), 0) & color;
-                above.simd_eq(0).select(below, above)
-            });
+            column.update(
+                simd,
+                rows,
+                #[inline(always)]
+                |row, below| {
+                    let above = simd.load(source.row(row, S::N), 0) & color;
+                    above.simd_eq(0).select(below, above)
+                },
+            );
         } else if width > S::N {
             // Two strips at a time halve the loops over rows, each of which ends in a hard branch.
             step = 2 * S::N;
@@ -163,14 +192,26 @@ fn lay<S: Lanes>(simd: S, mut source: Source, mut column: Column, mut width: usi
             });
         } else {
             let inside = first_lanes(simd, width);
-            column.update(simd, rows, #[inline(always)] |row, below| {
-                simd.over(below, inside.select(simd.load(source.row(row, S::N), 0), zero))
-            });
+            column.update(
+                simd,
+                rows,
+                #[inline(always)]
+                |row, below| {
+                    simd.over(
+                        below,
+                        inside.select(simd.load(source.row(row, S::N), 0), zero),
+                    )
+                },
+            );
         }
         if width <= step {
             return;
         }
-        (width, source, column) = (width - step, source.shifted(step as isize), column.shifted(step));
+        (width, source, column) = (
+            width - step,
+            source.shifted(step as isize),
+            column.shifted(step),
+        );
     }
 }
 

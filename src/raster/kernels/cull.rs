@@ -44,9 +44,8 @@ fn walk<S: Lanes>(simd: S, band: &Band, jobs: &mut [Job], hidden: &mut [u32]) ->
             let inside = u64::MAX >> 64_usize.saturating_sub(width - x);
             let mut at = 0;
             while at < 4 * S::N {
-                open = open
-                    | S::mask32s::from_bitmask(simd, inside >> at)
-                        .select(simd.load(words, at) ^ u32::MAX, zero);
+                let inside = S::mask32s::from_bitmask(simd, inside >> at);
+                open = inside.select(open | (simd.load(words, at) ^ u32::MAX), open);
                 at += S::N;
             }
             x += 4 * S::N;

@@ -17,7 +17,13 @@ impl<S: Lanes> Strip<S> {
     #[inline(always)]
     pub fn new(simd: S, x: usize, area: Area) -> Self {
         let left = area.right as usize - x;
-        Self { x, inside: first_lanes(simd, left), whole: left >= S::N } } }
+        Self {
+            x,
+            inside: first_lanes(simd, left),
+            whole: left >= S::N,
+        }
+    }
+}
 
 #[inline(always)]
 pub(super) fn first_lanes<S: Lanes>(simd: S, count: usize) -> S::mask32s {
@@ -81,7 +87,8 @@ impl<'a> Column<'a> {
 
     /// Replaces the pixels of each of `rows` with `change(row, pixels)`.
     #[inline(always)]
-    pub fn update<S: Lanes>(&mut self,
+    pub fn update<S: Lanes>(
+        &mut self,
         simd: S,
         rows: u32,
         mut change: impl FnMut(usize, S::u32s) -> S::u32s,

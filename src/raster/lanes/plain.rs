@@ -257,7 +257,11 @@ fn fade(pixel: u32, goal: u32, amount: u32) -> u32 {
     while shift > 0 {
         shift -= 8;
         let (now, goal) = (pixel >> shift & 255, goal >> shift & 255);
-        let after = if now < goal { now + ((goal - now) * amount + 254) / 255 } else { now - ((now - goal) * amount + 254) / 255 };
+        let after = if now < goal {
+            now + ((goal - now) * amount + 254) / 255
+        } else {
+            now - ((now - goal) * amount + 254) / 255
+        };
         most = if shift == 24 { after } else { most };
         faded |= if after < most { after } else { most } << shift;
     }

@@ -37,7 +37,7 @@ impl<'a> Onframe<'a> {
 }
 
 impl Renderer for Onframe<'_> {
-fn draw(&mut self) {
+    fn draw(&mut self) {
         let (canvas, size) = (&mut self.canvas, self.scene.size);
         if self.scene.clear {
             canvas.clear(BACKGROUND);
@@ -56,7 +56,8 @@ fn draw(&mut self) {
                 [size.x as usize, size.y as usize],
             ),
         }
-    black_box(canvas.pixels()); }
+        black_box(canvas.pixels());
+    }
 
     fn pixels(&mut self) -> Vec<u32> {
         if self.window.is_empty() {
