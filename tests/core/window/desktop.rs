@@ -153,10 +153,9 @@ impl Desktop {
     fn active(&self) -> Option<String> {
         Some(match self.system {
             System::Sway => self.ask_sway(".id"),
-            // The server reuses the id of a window that has gone, so only one with a name counts.
-            _ => self.run(
-                r#"id=$(xdotool getactivewindow) && [ "$(xdotool getwindowname $id)" ] && echo $id"#,
-            ),
+            // The server reuses the id of a window that has gone, which Openbox may still call
+            // active, so the server must agree.
+            _ => self.run("xdotool getactivewindow | grep -x \"$(xdotool getwindowfocus)\""),
         })
         .filter(|id| !id.is_empty())
     }
