@@ -141,8 +141,9 @@ fn widgets() -> Result<()> {
         let app = AppBuilder::new(0.5_f32)
             .size(1280, 720)
             .on_ui_with(move |value, ui, ctx| {
-                (0..sliders)
-                    .for_each(|i| drop(ui.slider(format_args!("slider {i}"), value, 0..=1)));
+                for i in 0..sliders {
+                    ui.slider(format_args!("slider {i}"), value, 0..=1);
+                }
                 (0..plots).for_each(|_| ui.plot("plot", ctx.random(0..1)));
             });
         row(
@@ -211,7 +212,9 @@ fn recordings(file: &Path) -> Result<()> {
         let app = || {
             AppBuilder::new(())
                 .size(width, height)
-                .on_render(|_, canvas| drop(black_box(canvas.pixels())))
+                .on_render(|_, canvas| {
+                    black_box(canvas.pixels());
+                })
                 .build()
         };
         let plain = best(|| run_with(app(), 1_500, "UNUSED", file))?;

@@ -14,10 +14,27 @@ pub(crate) fn period(rate: u32) -> Duration {
     Duration::from_nanos((1_000_000_000 + rate / 2) / rate)
 }
 
+/// How long a frame took.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Elapsed {
+    pub time: Duration,
+    /// Updates cannot keep up, so the frame gets only those of a frame that is on time.
+    pub overloaded: bool,
+}
+
+impl From<Duration> for Elapsed {
+    fn from(time: Duration) -> Self {
+        Self {
+            time,
+            overloaded: false,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Clock {
     rate: u32,
-    longest_frame: Duration,
+    usual_frame: Duration,
     /// Time that no tick has used yet. It is a little below zero after an early frame.
     spare: i64,
     /// Updates that have finished.
@@ -33,8 +50,7 @@ impl Clock {
     pub fn new(tick_rate: u32, frame_rate: u32) -> Self {
         Self {
             rate: tick_rate,
-            // A program that asks for two frames a second is not stalling.
-            longest_frame: LONGEST_STALL.max(period(tick_rate.min(frame_rate))),
+            usual_frame: period(tick_rate.min(frame_rate)),
             spare: 0,
             ticks: 0,
             total: Duration::ZERO,
@@ -45,9 +61,16 @@ impl Clock {
     }
 
     /// Adds a frame that took `elapsed`, and returns how many updates are now due.
-    pub fn advance(&mut self, elapsed: Duration) -> u32 {
-        self.count_frame(elapsed);
-        let elapsed = elapsed.min(self.longest_frame);
+    pub fn advance(&mut self, elapsed: impl Into<Elapsed>) -> u32 {
+        let Elapsed { time, overloaded } = elapsed.into();
+        self.count_frame(time);
+        let stall = if overloaded {
+            Duration::ZERO
+        } else {
+            LONGEST_STALL
+        };
+        // A program that asks for two frames a second is not stalling.
+        let elapsed = time.min(stall.max(self.usual_frame));
         self.total += elapsed;
 
         let rate = i64::from(self.rate);
@@ -142,5 +165,16 @@ mod tests {
     fn a_stall_is_made_up_for_a_quarter_of_a_second() {
         assert_eq!(Clock::new(60, 60).advance(Duration::MAX), 15);
         assert_eq!(Clock::new(60, 2).advance(period(2)), 30);
+    }
+
+    #[test]
+    fn an_overloaded_frame_runs_one_update_and_counts_whole_towards_fps() {
+        let mut clock = Clock::new(60, 60);
+        let slow = Elapsed {
+            time: Duration::from_millis(40),
+            overloaded: true,
+        };
+        assert!((0..30).all(|_| clock.advance(slow) == 1));
+        assert_eq!(clock.fps, 25.0);
     }
 }

@@ -1,12 +1,11 @@
 //! The loop's body. It never sleeps, reads a clock or touches a device.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
 use std::{mem, thread};
 
 use anyhow::Result;
 
-use super::{Ctx, Program, Settings};
+use super::{Ctx, Elapsed, Program, Settings};
 use crate::canvas::Canvas;
 use crate::input::{Event, View};
 use crate::math::Vec2;
@@ -67,7 +66,7 @@ impl Engine<dyn Program + '_> {
     pub fn frame(
         &mut self,
         events: &[Event],
-        elapsed: Duration,
+        elapsed: Elapsed,
         done: &mut dyn FnMut(Stage),
     ) -> Result<()> {
         self.dispatch(events)?;

@@ -29,6 +29,7 @@ fn check_in(folder: &Path, canvas: &mut Canvas, name: &str, update: bool) -> Res
         plain && !name.is_empty(),
         "{name:?} cannot name a snapshot; use a name such as \"title\""
     );
+    let canvas = &mut crate::tools::as_shown(canvas);
     let [stored, actual, diff] =
         ["png", "actual.png", "diff.png"].map(|end| folder.join(format!("{name}.{end}")));
     for stale in [&actual, &diff] {
@@ -116,7 +117,8 @@ mod tests {
         check_in(&folder, &mut canvas, "a", false)?;
         assert!(!folder.join("a.actual.png").exists());
 
-        canvas.set_pixel((5, 1), Color::BLUE);
+        // A raw pixel with no alpha shows in a window, so it must show here.
+        canvas.pixels_mut()[8 + 5] = 0x0000ff;
         let changed = check_in(&folder, &mut canvas, "a", false)
             .unwrap_err()
             .to_string();

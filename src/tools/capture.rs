@@ -85,7 +85,7 @@ impl Capture {
 
     pub fn screenshot(picture: &mut Canvas) -> Result<String> {
         let path = unused_name("screenshot", "png");
-        picture.save(&path)?;
+        as_shown(picture).save(&path)?;
         Ok(format!("saved {}", path.display()))
     }
 
@@ -98,11 +98,20 @@ impl Capture {
         let screenshot = self
             .screenshot
             .take()
-            .map(|path| picture.save(path))
+            .map(|path| as_shown(picture).save(path))
             .transpose();
         screenshot.context("ONFRAME_SCREENSHOT must name a file that can be written")?;
         film.map(drop)
     }
+}
+
+/// A copy as a window shows it. Windows ignore alpha, which raw pixels often leave at zero.
+pub(crate) fn as_shown(picture: &Canvas) -> Canvas {
+    let mut shown = picture.clone();
+    for pixel in shown.pixels_mut() {
+        *pixel |= 0xff00_0000;
+    }
+    shown
 }
 
 fn unused_name(stem: &str, extension: &str) -> PathBuf {

@@ -11,6 +11,7 @@ use crate::input::{
     PadAction, PadButton, Stick,
 };
 use crate::math::{Vec2, vec2};
+use crate::runtime::Elapsed;
 
 pub(super) const MAGIC: &str = "onframe replay";
 pub(super) const VERSION: u32 = 1;
@@ -25,7 +26,7 @@ pub(super) enum Line {
     TickRate(u32),
     Event(Event),
     /// Runs the events above it. `None` means as long as the frame before.
-    Frame(Option<Duration>),
+    Frame(Option<Elapsed>),
     Load(String, Loaded),
     Save(String, Result<(), String>),
     Check(u64),
@@ -41,8 +42,9 @@ impl Display for Line {
             Self::TickRate(rate) => write!(f, "tick_rate {rate}"),
             Self::Event(event) => write_event(f, *event),
             // The unit shows that the number is whole, in a file that was cut off.
-            Self::Frame(Some(elapsed)) => {
-                write!(f, "frame {}ns", elapsed.as_nanos().min(u64::MAX.into()))
+            Self::Frame(Some(Elapsed { time, overloaded })) => {
+                let kind = if *overloaded { "overloaded" } else { "frame" };
+                write!(f, "{kind} {}ns", time.as_nanos().min(u64::MAX.into()))
             }
             Self::Frame(None) => f.write_str("."),
             Self::Load(key, Ok(Some(text))) => {
@@ -135,9 +137,12 @@ impl FromStr for Line {
         let mut words = Words(line.split_ascii_whitespace());
         let line = match words.next("a word")? {
             "." => Self::Frame(None),
-            "frame" => Self::Frame(Some(words.parse("a time such as 16666667ns", |word| {
-                Some(Duration::from_nanos(word.strip_suffix("ns")?.parse().ok()?))
-            })?)),
+            kind @ ("frame" | "overloaded") => Self::Frame(Some(Elapsed {
+                time: words.parse("a time such as 16666667ns", |word| {
+                    Some(Duration::from_nanos(word.strip_suffix("ns")?.parse().ok()?))
+                })?,
+                overloaded: kind == "overloaded",
+            })),
             "check" => Self::Check(words.parse("16 hexadecimal digits", |word| {
                 u64::from_str_radix(word, 16)
                     .ok()
@@ -332,7 +337,11 @@ mod tests {
         let mut rng = Rng::new(11);
         let awkward = || "a b\n'%;\u{2028}é".to_owned();
         let lines = [
-            Line::Frame(Some(Duration::from_nanos(16_666_667))),
+            Line::Frame(Some(Duration::from_nanos(16_666_667).into())),
+            Line::Frame(Some(Elapsed {
+                time: Duration::from_millis(40),
+                overloaded: true,
+            })),
             Line::Load(awkward(), Ok(Some(String::new()))),
             Line::Load(awkward(), Ok(None)),
             Line::Load(awkward(), Err(awkward())),

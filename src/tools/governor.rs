@@ -2,7 +2,7 @@
 //!
 //! If an update takes longer than a tick, each frame owes more updates than the one before, until
 //! it runs a quarter of a second of them and the picture crawls. The lost time can never be made
-//! up, so it is given up. That happens before a frame is recorded, so replays stay exact.
+//! up, so it is given up. A recording marks those frames, so replays stay exact.
 
 use std::time::Duration;
 
@@ -24,13 +24,8 @@ impl Governor {
         }
     }
 
-    /// The time that a frame may stand for, where a frame that is on time stands for `usual`.
-    pub fn allow(&self, elapsed: Duration, usual: Duration) -> Duration {
-        if self.behind >= 2 {
-            elapsed.min(usual)
-        } else {
-            elapsed
-        }
+    pub fn is_overloaded(&self) -> bool {
+        self.behind >= 2
     }
 }
 
@@ -44,10 +39,10 @@ mod tests {
     fn one_stall_is_made_up_for_and_a_steady_overload_is_not() {
         let mut governor = Governor::default();
         governor.updates_took(20 * TICK, TICK);
-        assert_eq!(governor.allow(20 * TICK, TICK), 20 * TICK);
+        assert!(!governor.is_overloaded());
         governor.updates_took(21 * TICK, 20 * TICK);
-        assert_eq!(governor.allow(21 * TICK, TICK), TICK);
+        assert!(governor.is_overloaded());
         governor.updates_took(TICK / 2, TICK);
-        assert_eq!(governor.allow(3 * TICK, TICK), 3 * TICK);
+        assert!(!governor.is_overloaded());
     }
 }

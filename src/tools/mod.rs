@@ -20,5 +20,6 @@ mod tape;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use capture::as_shown;
 pub(crate) use options::Options;
 pub(crate) use session::{Host, Session};

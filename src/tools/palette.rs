@@ -80,7 +80,7 @@ mod tests {
     #[test]
     fn up_to_255_colours_are_exact_and_more_are_close() {
         let few: Vec<u32> = (0..255)
-            .map(|n| 0xff00_0000 | (n * 0x01_0305 & 0xff_ffff))
+            .map(|n| 0xff00_0000 | ((n * 0x01_0305) & 0xff_ffff))
             .chain([CLEAR])
             .collect();
         assert_eq!(worst_error(&few.repeat(3)), 0);

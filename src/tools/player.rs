@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::format::{Line, check_magic};
 use crate::input::Event;
-use crate::runtime::Settings;
+use crate::runtime::{Elapsed, Settings};
 
 /// Above ten hours of a mouse that reports 1,000 times a second.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -25,14 +24,14 @@ pub(super) struct Player {
 pub(super) struct Cursor {
     offset: usize,
     line: usize,
-    elapsed: Option<Duration>,
+    elapsed: Option<Elapsed>,
 }
 
 /// One frame as it was recorded.
 #[derive(Debug, Default)]
 pub(super) struct Take {
     pub events: Vec<Event>,
-    pub elapsed: Duration,
+    pub elapsed: Elapsed,
     /// What saves did during it.
     pub saves: Vec<Line>,
     pub check: Option<u64>,

@@ -4,27 +4,26 @@ use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write as _};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::format::{Line, MAGIC, VERSION};
 use crate::input::Event;
-use crate::runtime::Settings;
+use crate::runtime::{Elapsed, Settings};
 
 pub(super) struct Recorder {
     /// What has not reached a file yet.
     text: String,
     file: Option<(File, PathBuf)>,
     written: u64,
-    elapsed: Option<Duration>,
+    elapsed: Option<Elapsed>,
 }
 
 /// A length that the recording can be cut back to.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
     length: u64,
-    elapsed: Option<Duration>,
+    elapsed: Option<Elapsed>,
 }
 
 impl Recorder {
@@ -46,7 +45,7 @@ impl Recorder {
         writeln!(self.text, "{line}").expect("a String takes any text");
     }
 
-    pub fn add_frame(&mut self, events: &[Event], elapsed: Duration) {
+    pub fn add_frame(&mut self, events: &[Event], elapsed: Elapsed) {
         for &event in events {
             self.add(&Line::Event(event));
         }

@@ -1,7 +1,6 @@
 //! The run as a recording: what is being played, what is being written, and whether they agree.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
@@ -10,7 +9,7 @@ use super::journal::{Journal, Pretend};
 use super::player::{Cursor, Player, Take};
 use super::recorder::{Mark, Recorder};
 use crate::input::Event;
-use crate::runtime::{Engine, Program, Settings};
+use crate::runtime::{Elapsed, Engine, Program, Settings};
 
 /// Frames between checksums. More often would make recording cost over 1% of a large frame.
 const CHECK_EVERY: u64 = 30;
@@ -69,7 +68,7 @@ impl Tape {
         }
     }
 
-    pub fn before_frame(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
+    pub fn before_frame(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
         self.frames += 1;
         if self.target.is_none() {
             self.recorder

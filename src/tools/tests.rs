@@ -1,5 +1,10 @@
 //! Properties of recording, for any input that a user could give.
 
+#![allow(
+    clippy::unit_arg,
+    reason = "`Ok(log.push(..))` keeps each hook to a line"
+)]
+
 use std::time::Duration;
 use std::{env, fs, process};
 
@@ -69,7 +74,8 @@ fn observer() -> WithHooks<'static, (Vec<String>, f32)> {
         }),
     ));
     hooks.ui.push(Box::new(|(_, level), ui, _| {
-        Ok(drop(ui.slider("", level, 0..=9)))
+        ui.slider("", level, 0..=9);
+        Ok(())
     }));
     hooks
         .update

@@ -18,7 +18,7 @@ use super::tape::Tape;
 use super::{Options, crash};
 use crate::canvas::Canvas;
 use crate::input::{Devices, Event};
-use crate::runtime::{Ctx, Ending, Engine, Program, Settings, Stage, period};
+use crate::runtime::{Ctx, Elapsed, Ending, Engine, Program, Settings, Stage, period};
 use crate::storage::Store;
 
 /// What a run needs from the outside world.
@@ -168,7 +168,7 @@ impl Session<dyn Program + '_> {
         } else if self.tape.player.is_some() && quitting {
             self.tape.verdict()?;
             self.tape.player = None;
-            self.play(&[Event::Quit], Duration::ZERO)?;
+            self.play(&[Event::Quit], Elapsed::default())?;
         } else if let Some(elapsed) = self
             .controls
             .game_time(elapsed)
@@ -177,9 +177,8 @@ impl Session<dyn Program + '_> {
             if self.tape.player.is_some() {
                 self.play_recorded(elapsed)?;
             } else {
-                let settings = &self.engine.settings;
-                let usual = period(settings.tick_rate.min(settings.nominal_frame_rate()));
-                self.play(&batch, self.governor.allow(elapsed, usual))?;
+                let (time, overloaded) = (elapsed, self.governor.is_overloaded());
+                self.play(&batch, Elapsed { time, overloaded })?;
             }
         }
         self.events = batch;
@@ -211,7 +210,7 @@ impl Session<dyn Program + '_> {
     }
 
     /// Runs one frame of the engine, and lets the tools see it.
-    fn play(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
+    fn play(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
         if self.tape.frames == 0 {
             self.history
                 .remember(&mut self.engine, &self.tape, self.sent);
@@ -229,7 +228,7 @@ impl Session<dyn Program + '_> {
         Ok(())
     }
 
-    fn timed_frame(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
+    fn timed_frame(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
         let (now, ticks) = (self.host.now, self.engine.ctx.ticks());
         let (mut took, mut since) = ([Duration::ZERO; 3], now());
         let mut lap = |stage: Stage| {
