@@ -31,7 +31,12 @@ pub(super) fn premultiply_bits(straight: u32) -> u32 {
 
 #[inline]
 pub(crate) fn unpremultiply(pixel: u32) -> Color {
-    let [a, r, g, b] = pixel.to_be_bytes();
+    let (a, r, g, b) = (
+        (pixel >> 24) as u8,
+        (pixel >> 16) as u8,
+        (pixel >> 8) as u8,
+        pixel as u8,
+    );
     let channel = |c: u8| ((c as u32 * 255 + a as u32 / 2) / a as u32).min(255) as u8;
     match a {
         255 => Color::rgb(r, g, b),

@@ -7,8 +7,8 @@ use crate::math::Vec2;
 use crate::raster::lanes::*;
 use crate::raster::{BAND, Command, Round};
 
-/// Below this width, sorting rows into empty, edge and solid costs more than it saves.
-const SMALL: usize = 48;
+/// Below this many strips, sorting rows into empty, edge and solid costs more than it saves.
+const SMALL: usize = 3;
 
 /// The points within `reach` of an upright rectangle, where coverage falls to nothing.
 #[derive(Clone, Copy)]
@@ -136,7 +136,7 @@ fn draw_with<S: Lanes, const ANY: bool>(
     }
     for_strips!(strip in simd, command.area => {
         let mut edge = rows;
-        if command.area.width() >= SMALL {
+        if command.area.width() >= SMALL * S::N {
             let left = strip.x as i32 as f32 + 0.5 - round.center.x;
             let right = left + (S::N - 1) as f32;
             let (near, far) = (left.max(-right).max(0.0), right.max(-left));

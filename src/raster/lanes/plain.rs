@@ -251,6 +251,7 @@ macro_rules! channels {
     }};
 }
 
+#[expect(clippy::manual_div_ceil, reason = "it would be a call")]
 fn fade(pixel: u32, goal: u32, amount: u32) -> u32 {
     let (mut faded, mut most, mut shift) = (0, 255, 32);
     // Alpha comes first, since no colour may pass it.
