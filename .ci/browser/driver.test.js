@@ -155,6 +155,27 @@ test("buttons, chords, drags and the wheel arrive in order", async (t) => {
   assert.equal((await game.heard(/Pressed/)).length, 50);
 });
 
+test("the other buttons, the sideways wheel, AltGr and a drag out of the game arrive", async (t) => {
+  const game = await probe(t, { extra: `<div id="onframe" style="position:absolute;inset:0;width:160px;height:90px"></div>` });
+  const { mouse } = game.page;
+  await mouse.click(10, 10, { button: "middle" });
+  for (const [button, bit] of [["back", 8], ["forward", 16]]) {
+    await game.mouse({ type: "mousePressed", x: 10, y: 10, button, buttons: bit });
+    await game.mouse({ type: "mouseReleased", x: 10, y: 10, button, buttons: 0 });
+  }
+  await mouse.wheel(120, 0);
+  await mouse.down();
+  await mouse.move(300, 200);
+  await mouse.up();
+  // The debugging protocol cannot hold AltGr, so this event is made in the page.
+  await game.read(`document.activeElement.dispatchEvent(new KeyboardEvent("keydown",
+    { code: "KeyQ", key: "@", ctrlKey: true, altKey: true, modifierAltGraph: true }))`);
+  assert.deepEqual(await game.heard(/Released|Scrolled|Text/), [
+    ...["Middle", "Back", "Forward"].map((button) => `mouse [10, 10] Released(${button})`),
+    "mouse [10, 10] Scrolled(Vec2(1.0, 0.0))", "mouse [300, 200] Released(Left)", "Text('@')",
+  ]);
+});
+
 test("the newest finger is the mouse, and a cancelled touch lets go", async (t) => {
   const game = await probe(t, { touch: true });
   await game.touch("touchStart", [100, 100, 0]);

@@ -135,6 +135,7 @@ export async function open(t, name, options = {}) {
     touch: (type, ...fingers) =>
       cdp.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y, id = 0]) => ({ x, y, id })) }),
     key: (event) => cdp.send("Input.dispatchKeyEvent", event),
+    mouse: (event) => cdp.send("Input.dispatchMouseEvent", event),
     notice: () => until("a notice", () => read(`document.getElementById("onframe-notice")?.textContent`)),
   };
 }
