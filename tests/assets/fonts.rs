@@ -74,3 +74,20 @@ fn a_bad_font_is_an_error_that_names_the_file_and_never_a_panic() {
         });
     }
 }
+
+#[test]
+fn an_impossible_count_anywhere_in_a_font_is_no_panic() {
+    for name in ["gpos.ttf", "kern.otf", "han.ttc"] {
+        let whole = fs::read(format!("tests/assets/files/{name}")).unwrap();
+        for at in 0..whole.len() - 4 {
+            let mut bytes = whole.clone();
+            bytes[at..at + 4].fill(255);
+            if let Ok(font) = Font::from_bytes(&bytes) {
+                drawn(9, 9, |c| c.text("AV中", (0, 0), style(&font, 9)));
+            }
+        }
+    }
+    let mut faces = include_bytes!("files/han.ttc").to_vec();
+    faces[8] = 255;
+    assert_fails(Font::from_bytes(&faces), &["damaged"]);
+}

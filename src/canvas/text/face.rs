@@ -1,5 +1,6 @@
 //! One TrueType or OpenType typeface.
 
+use std::panic::catch_unwind;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Result, bail, ensure};
@@ -28,7 +29,12 @@ pub(super) struct Face {
 }
 
 impl Face {
+    /// In a debug build, the parser panics on a count that is impossibly large.
     pub fn new(bytes: Vec<u8>) -> Result<Self> {
+        catch_unwind(|| Self::parse(bytes)).unwrap_or_else(|_| bail!("the font is damaged"))
+    }
+
+    fn parse(bytes: Vec<u8>) -> Result<Self> {
         static NEXT_SERIAL: AtomicU32 = AtomicU32::new(1);
 
         ensure!(
@@ -51,6 +57,8 @@ impl Face {
             tables.glyf.is_some() || tables.cff.is_some(),
             "the font has no TrueType or CFF outlines; bitmap and colour fonts are not supported"
         );
+        // These have such counts, and would otherwise first be parsed in a draw call.
+        (tables.cmap.iter().flat_map(|cmap| cmap.subtables)).for_each(drop);
 
         let mut kern_lookups: Vec<u16> = (tables.gpos.iter())
             .flat_map(|gpos| gpos.features)
