@@ -255,3 +255,51 @@ fn a_damaged_map_never_panics() {
         }
     }
 }
+
+#[test]
+fn a_name_in_another_encoding_than_the_stated_one_is_an_error() {
+    let xml = tmx(1, 1, 1, "<objectgroup><object name='clé'/></objectgroup>");
+    for text in [xml, json(r#""class": "clé""#)] {
+        let latin1: Vec<_> = text.chars().map(|ch| ch as u8).collect();
+        assert_fails(load(&Folder::new(), latin1), &["level.tmx", "UTF-8"]);
+    }
+}
+
+/// A JSON map of two cells, with the tiles of `RGB`.
+fn json(fields: &str) -> String {
+    format!(
+        r#"{{"width": 2, "height": 1, "tilewidth": 1, "tileheight": 1,
+        "tilesets": [{{"firstgid": 1, "tilewidth": 1, "tileheight": 1, "image": "rgb.png"}}],
+        {fields}}}"#
+    )
+}
+
+#[test]
+fn the_chunks_of_an_infinite_json_map_are_lists_or_base64() {
+    for (encoding, data) in [("csv", "[ 3,\r\n\t2 ]"), ("base64", r#""AwAAAAIAAAA=""#)] {
+        let text = json(&format!(
+            r#""infinite": true, "layers": [{{"name": "a", "encoding": "{encoding}",
+            "chunks": [{{"x": -16, "y": 0, "width": 2, "height": 1, "data": {data}}}]}}]"#
+        ));
+        let map = load(&Folder::new(), text).unwrap();
+        assert_eq!(picture(&map)[0][..3], *"bg.");
+        assert_eq!(map.origin(), vec2(16.0, 0.0));
+    }
+}
+
+#[test]
+fn a_bad_or_outdated_json_map_is_an_error_and_loses_nothing_silently() {
+    let cells = |data| format!(r#""layers": [{{"width": 2, "height": 1, "data": {data}}}]"#);
+    let deep = r#""layers": [{"#.repeat(999) + &"}]".repeat(999);
+    let on_object = r#""layers": [{"type": "objectgroup", "objects": [{"properties": {"a": 1}}]}]"#;
+    for (fields, cause) in [
+        (cells("[1, 2"), "line 3"),
+        (cells("[1, [2]]"), "cell 1"),
+        (cells("[]"), "0 of its 2 cells"),
+        (deep, "64 deep"),
+        (r#""properties": {"wind": 3}"#.into(), "Tiled 1.1"),
+        (on_object.into(), "Tiled 1.1"),
+    ] {
+        assert_fails(load(&Folder::new(), json(&fields)), &["level.tmx", cause]);
+    }
+}

@@ -8,7 +8,7 @@ use quick_xml::XmlVersion::Implicit1_0;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-const MAX_DEPTH: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Default)]
 pub(super) struct Element {
@@ -21,8 +21,11 @@ pub(super) struct Element {
 impl Element {
     /// Parses a file whose root must be called `root`.
     pub fn parse(bytes: &[u8], root: &str) -> Result<Self> {
-        let (text, ..) = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
+        let (text, encoding, garbled) = declared_encoding(bytes).unwrap_or(UTF_8).decode(bytes);
         let element = match text.trim_start().chars().next() {
+            Some('<' | '{') if garbled => {
+                bail!("it is not valid {}; save it as UTF-8", encoding.name())
+            }
             Some('<') => xml(&text)?,
             Some('{') => super::json::parse(&text, root)?,
             Some(_) => bail!("it is not a Tiled {root} in XML or JSON"),

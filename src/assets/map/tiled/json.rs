@@ -1,13 +1,49 @@
 //! Tiled's JSON files into the tree that their XML twins would give.
 
-use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use super::element::Element;
+use anyhow::{Context, Result, ensure};
+use serde_json::value::RawValue;
+use serde_json::{Value, from_str, json};
+
+use super::element::{Element, MAX_DEPTH};
 
 pub(super) fn parse(text: &str, root: &str) -> Result<Element> {
-    let value: Value = serde_json::from_str(text).context("the JSON is truncated or damaged")?;
+    let value = with_cells_as_text(text, 1).context("the JSON is truncated or damaged")?;
+    ensure!(
+        !is_outdated(&value),
+        "it is in the JSON format of Tiled 1.1 or older; open it in Tiled and save it again"
+    );
     Ok(convert(value["type"].as_str().unwrap_or(root), &value))
+}
+
+/// Parses a map, layer or chunk. A `Value` for each cell would take eight times its memory.
+fn with_cells_as_text(text: &str, depth: usize) -> Result<Value> {
+    ensure!(depth <= MAX_DEPTH, "it nests over {MAX_DEPTH} deep");
+    let field = |(key, raw): (String, &RawValue)| {
+        let raw = raw.get();
+        let value = match &key[..] {
+            "data" if raw.starts_with('[') => raw[1..raw.len() - 1].into(),
+            "layers" | "chunks" if raw.starts_with('[') => (from_str::<Vec<&RawValue>>(raw)?
+                .iter())
+            .map(|item| with_cells_as_text(item.get(), depth + 1))
+            .collect::<Result<_>>()?,
+            _ => from_str::<Value>(raw)?,
+        };
+        Ok((key, value))
+    };
+    let fields: BTreeMap<_, _> = from_str(text)?;
+    fields.into_iter().map(field).collect()
+}
+
+/// Whether it has an object where Tiled now writes a list, whose contents would be passed over.
+fn is_outdated(value: &Value) -> bool {
+    let mut fields = value.as_object().into_iter().flatten();
+    fields.any(|(key, field)| match (&key[..], field) {
+        ("properties" | "tiles" | "tileproperties", Value::Object(old)) => !old.is_empty(),
+        ("layers" | "objects" | "tilesets", Value::Array(items)) => items.iter().any(is_outdated),
+        _ => false,
+    })
 }
 
 fn convert(name: &str, value: &Value) -> Element {
@@ -40,20 +76,13 @@ fn convert(name: &str, value: &Value) -> Element {
                 let image = json!({"source": field, "trans": value["transparentcolor"]});
                 children.push(convert("image", &image));
             }
-            "data" if name == "chunk" => element.text = cells(field),
+            "data" if name == "chunk" => element.text = text(field),
             "data" | "chunks" => {
                 let how = ["encoding", "compression"].map(|key| (key.into(), text(&value[key])));
                 children.push(Element {
                     attributes: how.into(),
-                    text: if key == "data" {
-                        cells(field)
-                    } else {
-                        String::new()
-                    },
-                    ..group(
-                        "data",
-                        each("chunk").take_while(|_| key == "chunks").collect(),
-                    )
+                    text: field.as_str().unwrap_or_default().to_owned(),
+                    ..group("data", each("chunk").collect())
                 });
             }
             "polygon" | "polyline" => {
@@ -80,9 +109,4 @@ fn text(value: &Value) -> String {
         Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
         other => other.to_string(),
     }
-}
-
-/// Base64 as it is, or an array as CSV.
-fn cells(data: &Value) -> String {
-    text(data).trim_matches(['[', ']']).to_owned()
 }

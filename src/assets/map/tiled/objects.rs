@@ -92,6 +92,7 @@ fn plain(path: &Path) -> Vec<String> {
     let mut parts = Vec::new();
     for part in path.components() {
         match part {
+            Component::CurDir => {}
             Component::ParentDir => drop(parts.pop()),
             part => parts.push(part.as_os_str().to_string_lossy().to_lowercase()),
         }

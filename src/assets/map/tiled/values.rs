@@ -6,7 +6,7 @@ use super::MAX_SIDE;
 use super::element::Element;
 use crate::assets::map::data::Blocking;
 use crate::assets::map::object::Properties;
-use crate::math::{IVec2, Vec2, ivec2, vec2};
+use crate::math::{self, IVec2, Vec2, ivec2, vec2};
 use crate::raster::Color;
 
 /// The attributes that are called `prefix` with x and y after it.
@@ -21,7 +21,7 @@ pub(super) fn extent(element: &Element) -> Result<IVec2> {
 }
 
 pub(super) fn tile_size(element: &Element) -> Result<IVec2> {
-    size(element, ["tilewidth", "tileheight"], 16_384)
+    size(element, ["tilewidth", "tileheight"], math::MAX_SIDE as i32)
 }
 
 fn size(element: &Element, keys: [&str; 2], limit: i32) -> Result<IVec2> {
