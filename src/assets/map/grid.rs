@@ -1,6 +1,7 @@
 //! The cells of one tile layer, stored only where there are tiles.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::math::{IVec2, ivec2};
 
@@ -25,8 +26,8 @@ impl Cells {
 /// A number for every cell of the plane; 0 is empty.
 #[derive(Clone, Default)]
 pub(super) struct Grid {
-    /// By row, then column.
-    chunks: BTreeMap<(i32, i32), Box<Chunk>>,
+    /// By row, then column. Shared, since rewind keeps a copy of a changing map for every tick.
+    chunks: BTreeMap<(i32, i32), Arc<Chunk>>,
 }
 
 fn split(cell: IVec2) -> ((i32, i32), usize, usize) {
@@ -48,7 +49,8 @@ impl Grid {
             let part;
             (part, row) = row.split_at(row.len().min(SIDE as usize - x));
             if part.iter().any(|&tile| tile != 0) || self.chunks.contains_key(&key) {
-                self.chunks.entry(key).or_default()[y][x..x + part.len()].copy_from_slice(part);
+                let chunk = Arc::make_mut(self.chunks.entry(key).or_default());
+                chunk[y][x..x + part.len()].copy_from_slice(part);
             }
             cell.x += part.len() as i32;
         }
@@ -106,5 +108,24 @@ impl Grid {
                 visit(ivec2(x, first.y), tile);
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changing_a_copy_duplicates_one_chunk_and_leaves_the_original() {
+        let mut original = Grid::default();
+        original.set(IVec2::ZERO, &[1; 48]);
+        let mut copy = original.clone();
+        copy.set(ivec2(20, 0), &[2]);
+        assert_eq!(
+            [&original, &copy].map(|grid| grid.get(ivec2(20, 0))),
+            [1, 2]
+        );
+        let owners: Vec<_> = copy.chunks.values().map(Arc::strong_count).collect();
+        assert_eq!(owners, [2, 1, 2]);
     }
 }
