@@ -14,6 +14,7 @@ use super::{IntoVec2, Number, Rect, Vec2};
 /// assert!(ball.overlaps(Rect::new((55, 0), (20, 100))));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Circle {
     /// The middle.
     pub center: Vec2,

@@ -12,6 +12,7 @@ use super::{IntoVec2, Number, Vec2};
 /// assert_eq!(paddle.center(), vec2(50.0, 25.0));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The top left corner.
     pub pos: Vec2,

@@ -18,6 +18,7 @@ use super::Number;
 ///
 /// The default timer has already finished, which suits a cooldown.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Timer {
     length: f64,
     elapsed: f64,
@@ -27,6 +28,7 @@ pub struct Timer {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 enum Mode {
     Once,
     Repeating,

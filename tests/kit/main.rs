@@ -45,3 +45,19 @@ fn each_headless_run_starts_with_no_saves_and_remembers_its_own() -> Result<()> 
     }
     Ok(())
 }
+
+#[test]
+#[cfg(feature = "save")]
+fn points_shapes_timers_and_tiles_can_be_saved() -> Result<()> {
+    let mut timer = Timer::every(0.3);
+    timer.tick(0.4);
+    let shapes = (Rect::new((1, 2), (3, 4)), Circle::new((5, 6), 0.1));
+    let value = (vec2(0.1, -2.0), ivec2(3, 4), shapes, timer, Tile::new(7));
+    let app = AppBuilder::new(None).on_init_with(|loaded, ctx| {
+        ctx.save("level", &value)?;
+        *loaded = ctx.load("level")?;
+        Ok(())
+    });
+    assert_eq!(app.build().headless()?.finish()?, Some(value));
+    Ok(())
+}

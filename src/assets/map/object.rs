@@ -13,6 +13,7 @@ const ID: u32 = (1 << 28) - 1;
 
 /// What a cell of a [`Tilemap`](super::Tilemap) holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tile {
     /// Which tile it is, counted from 1 through all the map's tilesets: Tiled's global ID.
     pub id: u32,
