@@ -48,11 +48,12 @@ pub(super) struct Frame {
 pub(super) struct Tag {
     pub name: String,
     pub frames: Range<usize>,
-    pub playback: Playback,
+    pub order: Order,
 }
 
+/// The order in which frames are shown.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Playback {
+pub(super) struct Order {
     pub reversed: bool,
     pub ping_pong: bool,
     /// How often the frames are run through, a ping-pong's way back included; `None` is for ever.
@@ -138,14 +139,14 @@ impl Animation {
     fn clip(&self) -> Clip<'_> {
         let Reel { frames, tags } = &*self.reel;
         let tag = tags.iter().find(|t| Some(&t.name) == self.tag.as_ref());
-        let mut playback = tag.map(|tag| tag.playback).unwrap_or_default();
-        playback.ping_pong |= self.ping_pong;
+        let mut order = tag.map(|tag| tag.order).unwrap_or_default();
+        order.ping_pong |= self.ping_pong;
         if let Some(loops) = self.loops {
-            playback.passes = (!loops).then_some(1 + u32::from(playback.ping_pong));
+            order.passes = (!loops).then_some(1 + u32::from(order.ping_pong));
         }
         let frames = tag.map_or(&frames[..], |tag| &frames[tag.frames.clone()]);
-        playback.ping_pong &= frames.len() > 1;
-        Clip { frames, playback }
+        order.ping_pong &= frames.len() > 1;
+        Clip { frames, order }
     }
 }
 
@@ -166,7 +167,7 @@ fn nudged(time: f64) -> f64 {
 /// Frames, and how to play them.
 pub(super) struct Clip<'a> {
     pub frames: &'a [Frame],
-    pub playback: Playback,
+    pub order: Order,
 }
 
 impl<'a> Clip<'a> {
@@ -185,7 +186,7 @@ impl<'a> Clip<'a> {
 
     /// The frames shown in one period.
     fn steps(&self) -> usize {
-        match self.playback.ping_pong {
+        match self.order.ping_pong {
             true => 2 * self.frames.len() - 2,
             false => self.frames.len(),
         }
@@ -194,7 +195,7 @@ impl<'a> Clip<'a> {
     fn step(&self, step: usize) -> &'a Frame {
         let (step, last) = (step % self.steps(), self.frames.len() - 1);
         let index = if step > last { 2 * last - step } else { step };
-        &self.frames[if self.playback.reversed {
+        &self.frames[if self.order.reversed {
             last - index
         } else {
             index
@@ -202,8 +203,8 @@ impl<'a> Clip<'a> {
     }
 
     fn last_step(&self) -> usize {
-        let passes = self.playback.passes.unwrap_or(1) as usize;
-        match self.playback.ping_pong {
+        let passes = self.order.passes.unwrap_or(1) as usize;
+        match self.order.ping_pong {
             true => passes * (self.frames.len() - 1),
             false => passes * self.frames.len() - 1,
         }
@@ -218,7 +219,7 @@ impl<'a> Clip<'a> {
     }
 
     fn end(&self) -> Option<f64> {
-        self.playback.passes?;
+        self.order.passes?;
         let shown = self.last_step() + 1;
         Some((shown / self.steps()) as f64 * self.period() + self.seconds(shown % self.steps()))
     }

@@ -11,7 +11,7 @@ use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::binary::raw_file::parse_raw_file;
 use aseprite_loader::loader::{AsepriteFile, LayerSelection};
 
-use super::animation::{Frame, Playback, Reel, Tag};
+use super::animation::{Frame, Order, Reel, Tag};
 use crate::canvas::Image;
 
 const DAMAGED: &str = "the Aseprite file is truncated or damaged";
@@ -53,7 +53,7 @@ fn all_frames(bytes: &[u8]) -> Result<Reel> {
         reel.tags.push(Tag {
             name: tag.name,
             frames,
-            playback: Playback {
+            order: Order {
                 reversed: matches!(tag.direction, Reverse | PingPongReverse),
                 ping_pong: matches!(tag.direction, PingPong | PingPongReverse),
                 passes: tag.repeat.map(u32::from),

@@ -8,6 +8,7 @@ mod folder;
 mod image;
 #[cfg(feature = "jpeg")]
 mod jpeg;
+mod kinds;
 mod live;
 mod load;
 mod map;

@@ -14,6 +14,7 @@ use super::{Number, Vec2, vec2};
 )]
 pub trait Interval {
     /// The start, the end, and whether the end is included.
+    #[doc(hidden)]
     fn ends(&self) -> (f64, f64, bool);
 }
 

@@ -87,7 +87,7 @@ impl Timer {
     }
 
     /// Whether a timer made by [`after`](Self::after) has rung.
-    pub fn finished(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.mode == Mode::Finished
     }
 
@@ -127,7 +127,7 @@ mod tests {
                 let (mut once, mut again) = (Timer::after(seconds), Timer::every(seconds));
                 for tick in 1..=ticks * 20 {
                     assert_eq!(once.tick(dt), tick == ticks, "{ticks} at {rate}");
-                    assert_eq!(once.finished(), tick >= ticks);
+                    assert_eq!(once.is_finished(), tick >= ticks);
                     assert_eq!(again.tick(dt), tick % ticks == 0, "{ticks} at {rate}");
                 }
             }
@@ -155,12 +155,12 @@ mod tests {
         assert!(timer.tick(9));
         assert_eq!((timer.progress(), timer.remaining()), (1.0, 0.0));
         timer.restart();
-        assert_eq!((timer.progress(), timer.finished()), (0.0, false));
+        assert_eq!((timer.progress(), timer.is_finished()), (0.0, false));
     }
 
     #[test]
     fn odd_lengths_and_steps_do_no_harm() {
-        assert!(Timer::default().finished());
+        assert!(Timer::default().is_finished());
         assert!(Timer::after(f32::NAN).tick(0));
         assert!(!Timer::after(f32::INFINITY).tick(1e30));
         let mut timer = Timer::every(0);

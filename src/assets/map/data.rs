@@ -5,7 +5,7 @@ use glam::BVec2;
 use super::blocks::Blocks;
 use super::grid::{Cells, Grid};
 use super::object::{MapObject, Properties, Tile};
-use crate::assets::animation::{Clip, Frame, Playback};
+use crate::assets::animation::{Clip, Frame, Order};
 use crate::canvas::Image;
 use crate::math::{Rect, Vec2, vec2};
 use crate::raster::Color;
@@ -164,8 +164,8 @@ impl Kind {
         if self.frames.is_empty() {
             return &self.image;
         }
-        let (frames, playback) = (&self.frames[..], Playback::default());
-        Clip { frames, playback }.at(time)
+        let (frames, order) = (&self.frames[..], Order::default());
+        Clip { frames, order }.at(time)
     }
 
     /// Where `image` lies as this tile. As in Tiled, it stands on its cell's bottom left corner.

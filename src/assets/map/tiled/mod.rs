@@ -16,7 +16,6 @@ use glam::BVec2;
 
 use super::data::{Blocking, Content, Layer, Map};
 use super::grid::SIDE;
-use super::tilemap::Tilemap;
 use crate::assets::files::{Files, cannot_load, portable};
 use crate::canvas::Image;
 use crate::math::{IVec2, Vec2, ivec2};
@@ -27,21 +26,6 @@ use tileset::Tileset;
 const MAX_SIDE: i32 = 65_536;
 /// In all layers together.
 const MAX_CELLS: usize = 200_000_000;
-
-impl Tilemap {
-    /// Loads an orthogonal map saved by Tiled, with its tilesets, templates and images.
-    /// The path is looked for as by [`Image::load`].
-    ///
-    /// ```
-    /// # use onframe::prelude::*;
-    /// let map = Tilemap::load("examples/assets/level.tmx")?;
-    /// let coins: Vec<Rect> = map.objects("coin").map(|coin| coin.rect).collect();
-    /// # anyhow::Ok(())
-    /// ```
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        crate::assets::load::load(path.as_ref())
-    }
-}
 
 pub(in crate::assets) fn load(files: &mut Files, path: &Path) -> Result<Map> {
     let root = files.decode(path, |bytes| Element::parse(bytes, "map"))?;
