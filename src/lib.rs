@@ -1,4 +1,62 @@
-//! A small framework for prototypes, teaching demos and jam games.
+//! A small framework for prototypes, teaching demos and jam games. You give it a state and some
+//! closures; it runs them in an exact loop and draws on the CPU.
+//!
+//! ```no_run
+//! use onframe::prelude::*;
+//!
+//! fn main() -> Result<()> {
+//!     AppBuilder::new(0.0_f32)
+//!         .on_update(|x| *x = (*x + 2.0) % 800.0)
+//!         .on_render(|x, canvas| canvas.fill_circle((*x, 225), 20, Color::GOLD))
+//!         .build()
+//!         .run()
+//! }
+//! ```
+//!
+//! The same program runs in a test, with no window:
+//!
+//! ```
+//! # use onframe::prelude::*;
+//! let app = AppBuilder::new(0.0_f32).on_update(|x| *x += 2.0).build();
+//! let mut game = app.headless()?;
+//! game.step(60)?;
+//! assert_eq!(*game.state(), 120.0);
+//! # anyhow::Ok(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | to | see |
+//! |---|---|
+//! | set up a window and add hooks | [`AppBuilder`], or the [`Game`] trait |
+//! | read input, time and random numbers | [`Ctx`], [`Key`], [`MouseButton`], [`PadButton`], [`Event`] |
+//! | draw shapes, images and text | [`Canvas`], [`Color`], [`Sprite`], [`TextStyle`], [`Camera`] |
+//! | load files | [`assets!`], [`Image`], [`Animation`], [`Tilemap`], [`Font`] |
+//! | move things | [`Vec2`], [`Rect`], [`Circle`], [`Timer`], [`ease`], [`Tilemap::move_and_slide`] |
+//! | make sound | [`Sound`], [`Ctx::play`] |
+//! | tune with sliders and plots | [`Ui`] |
+//! | test | [`Headless`] |
+//!
+//! Calls take any [`Number`], and any pair of numbers as a point ([`IntoVec2`]), with no casts.
+//! The package's `docs` folder has a tutorial, a cheat sheet and the manual, and `examples` has
+//! whole games.
+//!
+//! # Features
+//!
+//! With none, there is a window, drawing, PNG, the built-in font, sliders, tests and replays.
+//!
+//! | feature | adds | to build on Debian or Ubuntu |
+//! |---|---|---|
+//! | `audio` | the speaker; WAV, Ogg Vorbis and MP3 files | `libasound2-dev pkg-config` |
+//! | `gamepad` | real gamepads | `libudev-dev pkg-config` |
+//! | `save` | `Ctx::save` and `Ctx::load` | |
+//! | `tiled` | maps from Tiled | |
+//! | `aseprite` | images and animations from Aseprite | |
+//! | `ttf` | TrueType and OpenType fonts | |
+//! | `jpeg` | JPEG images | |
+//! | `gif` | capturing a run as a GIF | |
+//! | `full` | all of the above | |
+//! | `wayland` | a native Wayland window, in place of one through Xwayland | |
 
 #![warn(missing_docs)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -23,15 +81,25 @@ mod ui;
 
 pub use anyhow::{self, Result};
 pub use app::{App, AppBuilder, Game};
-pub use assets::*;
-pub use audio::*;
-pub use canvas::*;
-pub use input::*;
-pub use math::*;
-pub use raster::*;
+pub use assets::{Animation, Asset, Assets, Contacts, MapObject, Properties, Tile, Tilemap};
+pub use audio::{Cue, Playback, Sound, Wave};
+pub use canvas::{Camera, Canvas, Curve, Font, Gradient, Image, Paint, Sprite, TextStyle};
+pub use input::{
+    Button, Event, Gamepad, Key, KeyAction, Keyboard, Modifiers, Mouse, MouseAction, MouseButton,
+    PadAction, PadButton, Stick,
+};
+pub use math::{
+    Affine2, Circle, Hitbox, IVec2, Interval, IntoVec2, Number, Rect, Timer, Vec2, ease, ivec2,
+    vec2,
+};
+pub use raster::{Blend, Color};
 pub use runtime::{Ctx, Outcome};
 pub use testing::Headless;
 pub use ui::{SliderValue, Ui};
+
+// For the expansion of `assets!`.
+#[doc(hidden)]
+pub use include_dir as __include_dir;
 
 /// Everything a program needs: `use onframe::prelude::*;`.
 pub mod prelude {

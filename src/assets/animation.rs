@@ -99,6 +99,13 @@ impl Animation {
     }
 
     /// Plays once, and stays on the last frame. A ping-pong goes there and back once.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// # let frames = Canvas::new(64, 16).to_image().grid(16, 16);
+    /// let burst = Animation::new(frames, 8).once();
+    /// assert!(!burst.is_finished(0.4) && burst.is_finished(0.5));
+    /// ```
     #[must_use]
     pub fn once(self) -> Self {
         let loops = Some(false);
@@ -113,6 +120,13 @@ impl Animation {
     }
 
     /// Plays forwards and then backwards, without showing the end frames twice.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// # let frames = Canvas::new(48, 16).to_image().grid(16, 16);
+    /// let flap = Animation::new(frames, 4).ping_pong(); // 0, 1, 2, 1
+    /// assert_eq!(flap.duration(), 1.0);
+    /// ```
     #[must_use]
     pub fn ping_pong(self) -> Self {
         let ping_pong = true;

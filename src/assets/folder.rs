@@ -38,7 +38,7 @@ macro_rules! assets {
     }};
 }
 
-/// A folder of images, sounds, fonts and maps, made by [`assets!`].
+/// A folder of images, sounds, fonts and maps, made by [`assets!`](crate::assets!).
 #[derive(Clone, Debug)]
 pub struct Assets(Place);
 

@@ -16,8 +16,6 @@ mod watch;
 
 pub use animation::Animation;
 pub use folder::Assets;
-#[doc(hidden)]
-pub use include_dir as __include_dir;
 pub use load::Asset;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use load::LAST_FAILURE;

@@ -3,7 +3,7 @@
 use super::Sound;
 use crate::math::Number;
 
-/// One request to the speaker. A test reads them from `Headless::sounds`.
+/// One request to the speaker. A test reads them from [`Headless::sounds`](crate::Headless::sounds).
 ///
 /// ```
 /// # use onframe::prelude::*;

@@ -24,6 +24,11 @@ macro_rules! preset {
 }
 
 /// The shape of a tone, which gives it its character.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let hum = Sound::tone(Wave::Triangle, 110, 0.5);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wave {
     /// Pure, like a whistle.

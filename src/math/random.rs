@@ -7,7 +7,8 @@ use rand_pcg::rand_core::Rng as _;
 
 use super::{Number, Vec2, vec2};
 
-/// A range of any number type, written `a..b` or `a..=b`.
+/// A range of any number type, written `a..b` or `a..=b`, as [`Ctx::random`](crate::Ctx::random)
+/// takes.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a range with two ends",
     label = "expected a range such as `0..10` or `0.0..=1.0`"

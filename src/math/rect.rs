@@ -37,6 +37,11 @@ impl Rect {
     }
 
     /// The rectangle of `size` whose middle is `center`.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// assert_eq!(Rect::from_center((50, 50), (20, 10)), Rect::new((40, 45), (20, 10)));
+    /// ```
     #[inline(always)]
     pub fn from_center(center: impl IntoVec2, size: impl IntoVec2) -> Self {
         let (center, size) = (center.into_vec2(), size.into_vec2());

@@ -42,6 +42,13 @@ const ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 
 impl Timer {
     /// A timer that rings once, after `seconds`.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut fuse = Timer::after(1);
+    /// assert!(!fuse.tick(0.75));
+    /// assert!(fuse.tick(0.75) && fuse.is_finished());
+    /// ```
     pub fn after(seconds: impl Number) -> Self {
         Self {
             length: seconds.to_f64().max(0.0),
@@ -82,6 +89,13 @@ impl Timer {
     }
 
     /// How often it rang in the last [`tick`](Self::tick): more than once if it repeats faster.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut sparks = Timer::every(0.25);
+    /// sparks.tick(1.0);
+    /// assert_eq!(sparks.rings(), 4);
+    /// ```
     pub fn rings(&self) -> u32 {
         self.rings
     }

@@ -16,6 +16,15 @@ const MAX_REPEATS: f32 = 2048.0;
 impl Tilemap {
     /// Draws the visible tile and image layers, with the map's top left corner at (0, 0).
     /// Scroll it with [`Canvas::with_camera`]; only what is in view costs time.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// # let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
+    /// let map = Tilemap::from_ascii(&["#..#", "####"], &[('#', &brick)])?;
+    /// let mut canvas = Canvas::new(320, 180);
+    /// canvas.with_camera(Camera::new(map.size() / 2.0).zoom(4), |world| map.draw(world));
+    /// # anyhow::Ok(())
+    /// ```
     pub fn draw(&self, canvas: &mut Canvas) {
         self.draw_layers(canvas, &|layer| layer.visible);
     }

@@ -12,6 +12,15 @@ const FLIP_DIAGONAL: u32 = 1 << 29;
 const ID: u32 = (1 << 28) - 1;
 
 /// What a cell of a [`Tilemap`](super::Tilemap) holds.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// # let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
+/// let mut map = Tilemap::from_ascii(&["#."], &[('#', &brick)])?;
+/// assert_eq!(map.tile("tiles", (0, 0)), Some(Tile::new(1)));
+/// map.set_tile("tiles", (1, 0), Tile { flip_x: true, ..Tile::new(1) })?;
+/// # anyhow::Ok(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tile {
@@ -54,6 +63,15 @@ impl Tile {
 }
 
 /// Something placed on a map for the game to act on, such as a coin or the player's start.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// # let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
+/// let map = Tilemap::from_ascii(&["P.oo", "####"], &[('#', &brick)])?;
+/// let coins: Vec<Vec2> = map.objects("o").map(|coin| coin.rect.center()).collect();
+/// assert_eq!(coins, [vec2(20.0, 4.0), vec2(28.0, 4.0)]);
+/// # anyhow::Ok(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MapObject {

@@ -54,6 +54,15 @@ impl Tilemap {
     ///
     /// A layer or tile is also solid if in Tiled it has the class or true property `solid`, or the
     /// tile has a collision shape. While nothing at all is marked, every tile is solid.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// # let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
+    /// # let water = brick.clone();
+    /// let map = Tilemap::from_ascii(&["#~"], &[('#', &brick), ('~', &water)])?.solid("#")?;
+    /// assert!(map.is_solid((4, 4)) && !map.is_solid((12, 4)));
+    /// # anyhow::Ok(())
+    /// ```
     pub fn solid(mut self, name: &str) -> Result<Self> {
         let mut names = self.map.layers.iter().flat_map(|layer| &layer.names);
         ensure!(

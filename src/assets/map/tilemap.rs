@@ -75,6 +75,15 @@ impl Tilemap {
     }
 
     /// The column and row under a point in pixels.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// # let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
+    /// let map = Tilemap::from_ascii(&["###"], &[('#', &brick)])?;
+    /// assert_eq!(map.cell_at((20, 3)), ivec2(2, 0));
+    /// assert_eq!(map.cell_rect((2, 0)), Rect::new((16, 0), (8, 8)));
+    /// # anyhow::Ok(())
+    /// ```
     pub fn cell_at(&self, pos: impl IntoVec2) -> IVec2 {
         (pos.into_vec2() / self.tile_size()).floor().as_ivec2()
     }

@@ -89,7 +89,10 @@ impl Font {
     ///
     /// ```
     /// # use onframe::prelude::*;
-    /// assert!(Font::from_bytes(b"not a font").is_err());
+    /// # let bytes = std::fs::read("tests/assets/files/gpos.ttf")?;
+    /// let font = Font::from_bytes(&bytes)?;
+    /// let style = TextStyle::new(Color::WHITE).font(&font).size(24);
+    /// # anyhow::Ok(())
     /// ```
     pub fn from_bytes(bytes: &[u8]) -> anyhow::Result<Self> {
         Ok(Self {
