@@ -192,7 +192,7 @@ impl Surface {
                 && (first.area, first.ramp) == (Area::of_size(width, height), 0)
                 && pixel::overwrite(first.color, first.blend).is_some();
             // A vector may reach past the end of a band, into pixels that another thread holds.
-            // So each thread draws on a padded copy.
+            // So each thread draws on a padded copy, which also stays in its own cache.
             let pixels = &mut pixels[top * width..bottom * width];
             threads::share(pixels, BAND * width, threads, &|thread, index, pixels| {
                 let Worker { scratch, band } = &mut *worker(thread);

@@ -232,7 +232,7 @@ fn main() {
                 ours.draw();
                 best = best.min(start.elapsed());
             }
-            println!("{name}: {best:.0?}");
+            println!("{name}: {best:.2?}");
         }
         return;
     }
