@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use super::geometry::{Clip, Matrix, Point, point, whole};
 use super::{Canvas, Paint};
-use crate::raster::{Area, Edge, Op};
+use crate::raster::{Edge, Op};
 
 /// How far, in pixels, a side may stray from its curve.
 const TOLERANCE: f64 = 0.03;
@@ -149,17 +149,17 @@ impl Canvas {
         };
         let (edges, crisp) = (&mut self.surface.list.edges, self.pixel_art);
         let start = edges.len() as u32;
-        let middle = min.mid(max).x;
+        let (middle, clip) = (min.mid(max).x, &Clip::new(area));
         for &[from, to] in sides {
             if !crisp {
-                add_edge(edges, area, from, to);
+                add_edge(edges, clip, from, to);
                 continue;
             }
             // A side through a pixel's centre moves away from the shape's middle, so that both
             // halves of a symmetric shape settle the tie alike.
             let mut nudged = |from: Point, to: Point| {
                 let nudge = point(0.0013_f64.copysign(from.mid(to).x - middle), 0.0);
-                add_edge(edges, area, from + nudge, to + nudge);
+                add_edge(edges, clip, from + nudge, to + nudge);
             };
             if (from.x - middle) * (to.x - middle) < 0.0 {
                 let crossing = point(
@@ -181,36 +181,63 @@ impl Canvas {
     }
 }
 
-/// Adds the part of a side that is level with `area`. What lies to its left or right is pressed
+/// Adds the part of a side that is level with `clip`. What lies to its left or right is pressed
 /// flat against it, where it still counts toward the winding.
-#[inline]
-fn add_edge(edges: &mut Vec<Edge>, area: Area, from: Point, to: Point) {
+#[inline(always)]
+fn add_edge(edges: &mut Vec<Edge>, clip: &Clip, from: Point, to: Point) {
+    let (low, high) = (from.min(to), from.max(to));
+    if (low.x >= clip.min.x)
+        & (low.y >= clip.min.y)
+        & (high.x <= clip.max.x)
+        & (high.y <= clip.max.y)
+    {
+        add_inside(edges, clip, from, to, 1);
+    } else {
+        add_clipped(edges, clip, from, to);
+    }
+}
+
+#[inline(always)]
+fn add_inside(edges: &mut Vec<Edge>, clip: &Clip, from: Point, to: Point, winding: i32) {
+    let fixed = |p: Point| (whole((p.x - clip.min.x) * 65536.0), whole(p.y * 65536.0));
+    let (from, to) = (fixed(from), fixed(to));
+    let down = from.1 < to.1;
+    let ((x_top, top), (x_bottom, bottom), winding) = if down {
+        (from, to, winding)
+    } else {
+        (to, from, -winding)
+    };
+    if top < bottom {
+        edges.push(Edge {
+            top,
+            bottom,
+            x_top,
+            x_bottom,
+            winding,
+        });
+    }
+}
+
+fn add_clipped(edges: &mut Vec<Edge>, clip: &Clip, from: Point, to: Point) {
     let (upper, lower, winding) = if from.y < to.y {
         (from, to, 1)
     } else {
         (to, from, -1)
     };
-    let Clip { min, max, .. } = Clip::new(area);
+    let Clip { min, max, .. } = *clip;
     let (top, bottom) = (upper.y.max(min.y), lower.y.min(max.y));
     if top >= bottom {
         return;
     }
     let mut push = |a: Point, b: Point| {
-        let fixed = |length: f64| whole(length * 65536.0);
-        let x = |x: f64| fixed(x.max(min.x).min(max.x) - min.x);
-        if fixed(a.y) < fixed(b.y) {
-            edges.push(Edge {
-                top: fixed(a.y),
-                bottom: fixed(b.y),
-                x_top: x(a.x),
-                x_bottom: x(b.x),
-                winding,
-            });
-        }
+        add_inside(
+            edges,
+            clip,
+            a.max(min).min(max),
+            b.max(min).min(max),
+            winding,
+        )
     };
-    if upper.max(min).min(max) == upper && lower.max(min).min(max) == lower {
-        return push(upper, lower);
-    }
     let slope = (lower.x - upper.x) / (lower.y - upper.y);
     // Working from the nearer end keeps a side exact where its other end is very far off.
     let base = if upper.dot(upper) < lower.dot(lower) {

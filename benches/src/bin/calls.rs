@@ -13,6 +13,8 @@ const SOLID: Color = Color::GOLD;
 /// Draws one thing, given a point and a size in pixels.
 type Call<'a> = (&'static str, &'a dyn Fn(&mut Canvas, Vec2, f32));
 
+type Job<'a> = (&'static str, &'a dyn Fn(&mut Canvas));
+
 /// The least time that `frame` takes, in microseconds.
 fn time(mut frame: impl FnMut(&mut Canvas)) -> f64 {
     let mut canvas = Canvas::new(800, 450);
@@ -169,7 +171,7 @@ fn main() {
     );
     let wave = || (0..600).map(|x| (100 + x, 225.0 + (x as f32 / 20.0).sin() * 150.0));
     let whole = Rect::new((0, 0), (800, 450));
-    let jobs: &[(&str, &dyn Fn(&mut Canvas))] = &[
+    let jobs: &[Job] = &[
         ("clear", &|c| c.clear(SOLID)),
         ("fade", &|c| c.fade(SOLID, 0.1)),
         ("translucent overlay", &|c| {
