@@ -35,8 +35,8 @@ use crate::runtime::Ctx;
 /// ```
 #[allow(unused_variables)]
 pub trait Game {
-    /// Sets the title, size and other settings. A `Box<dyn Game>` has no type to ask, so there
-    /// they go on the builder.
+    /// Sets the title, size and other settings. It is not asked of a game in a `Box`, whose type may
+    /// be unknown; there they go on the builder.
     fn configure(app: AppBuilder<'_, Self>) -> AppBuilder<'_, Self>
     where
         Self: Sized,

@@ -153,6 +153,10 @@ impl Devices {
             now.follow(&[event], &mut implied);
             out.extend((now != before).then_some(event));
         };
+        // A drag ends where it was last seen, before the mouse moves on.
+        for button in Button::all().filter(|&button| self.holds(button) && !target.holds(button)) {
+            send(Event::button(button, false, self.mouse));
+        }
         send(Event::Resize(target.window));
         if self.focused != target.focused {
             send(Event::Focus(target.focused));
@@ -168,11 +172,8 @@ impl Devices {
                 send(Event::pad(id, PadAction::Moved(stick, to)));
             }
         }
-        for down in [false, true] {
-            let involved = Button::all().filter(|&button| (self.held | target.held).has(button));
-            for button in involved.filter(|&button| target.holds(button) == down) {
-                send(Event::button(button, down, target.mouse));
-            }
+        for button in Button::all().filter(|&button| target.holds(button)) {
+            send(Event::button(button, true, target.mouse));
         }
     }
 }

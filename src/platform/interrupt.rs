@@ -1,18 +1,23 @@
 //! Turns Ctrl-C and a polite kill into a request to close, so that destroy hooks run.
 
 use std::ffi::c_int;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
 use libc::{SIG_DFL, SIG_IGN, SIGINT, SIGTERM, sighandler_t, signal};
 
-static ASKED: AtomicBool = AtomicBool::new(false);
+static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+/// Milliseconds from `START` to the first signal, plus one; zero until then.
+static ASKED_AT: AtomicU64 = AtomicU64::new(0);
 
 /// Listens while it lives, and then puts back what was there.
 pub(super) struct Interrupt([(c_int, sighandler_t); 2]);
 
 impl Interrupt {
     pub fn listen() -> Self {
-        ASKED.store(false, Ordering::Relaxed);
+        LazyLock::force(&START);
+        ASKED_AT.store(0, Ordering::Relaxed);
         Self([SIGINT, SIGTERM].map(|number| {
             let before = set_handler(number, on_signal as extern "C" fn(c_int) as sighandler_t);
             if before != SIG_DFL && before != SIG_IGN {
@@ -24,7 +29,7 @@ impl Interrupt {
     }
 
     pub fn asked(&self) -> bool {
-        ASKED.load(Ordering::Relaxed)
+        ASKED_AT.load(Ordering::Relaxed) != 0
     }
 }
 
@@ -37,13 +42,19 @@ impl Drop for Interrupt {
 }
 
 extern "C" fn on_signal(number: c_int) {
-    ASKED.store(true, Ordering::Relaxed);
-    // A program stuck in a hook never looks at the flag, so the second signal kills it.
-    set_handler(number, SIG_DFL);
+    let now = 1 + START.elapsed().as_millis() as u64;
+    let first = ASKED_AT.compare_exchange(0, now, Ordering::Relaxed, Ordering::Relaxed);
+    // A program stuck in a hook never looks at the flag, so a second signal kills it. One that comes
+    // at once is the same request: `timeout` signals both a program and its group.
+    if first.is_err_and(|first| now > first + 50) {
+        set_handler(number, SIG_DFL);
+        // SAFETY: `raise` is allowed in a handler.
+        unsafe { libc::raise(number) };
+    }
 }
 
 fn set_handler(number: c_int, handler: sighandler_t) -> sighandler_t {
-    // SAFETY: `handler` is a default, one that `signal` returned, or `on_signal`, which only stores
-    // an atomic and calls `signal`; both are allowed in a handler.
+    // SAFETY: `handler` is a default, one that `signal` returned, or `on_signal`, which only reads
+    // the clock, stores an atomic and calls `signal` and `raise`; all are allowed in a handler.
     unsafe { signal(number, handler) }
 }

@@ -10,7 +10,7 @@ mod saves;
 mod settings;
 mod sound;
 
-pub(crate) use clock::{Elapsed, period};
+pub(crate) use clock::{Clock, Elapsed, period};
 pub use ctx::Ctx;
 pub(crate) use ctx::{WindowWishes, World};
 pub(crate) use engine::{Ending, Engine, Stage};

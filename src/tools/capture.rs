@@ -43,6 +43,23 @@ impl Capture {
                 !path.is_dir(),
                 "{variable} is \"{shown}\", which is a folder; name a file in it"
             );
+            let locked = path
+                .metadata()
+                .is_ok_and(|file| file.permissions().readonly());
+            ensure!(
+                !locked,
+                "{variable} is \"{shown}\", which is read-only; name another file"
+            );
+        }
+        if let Some(path) = &options.screenshot {
+            let is_png = path
+                .extension()
+                .is_none_or(|ending| ending.eq_ignore_ascii_case("png"));
+            ensure!(
+                is_png,
+                "ONFRAME_SCREENSHOT is \"{}\"; name a .png file",
+                path.display()
+            );
         }
         let film = options
             .gif

@@ -5,20 +5,22 @@ use std::ffi::OsStr;
 
 use anyhow::{Context, Result};
 
+use super::recorder::Recorder;
 use super::tape::{CRASH_LIMIT, Tape};
 
-pub(super) fn report(tape: &mut Tape) {
-    match leave_replay(tape) {
+pub(super) fn report(tape: &mut Tape, resuming: bool) {
+    match leave_replay(tape, resuming) {
         Ok(command) => eprintln!("onframe: to see this failure again, run\n    {command}"),
         Err(error) => eprintln!("onframe: no replay of this failure was kept: {error:#}"),
     }
 }
 
-fn leave_replay(tape: &mut Tape) -> Result<String> {
+fn leave_replay(tape: &mut Tape, resuming: bool) -> Result<String> {
     // Under cargo the executable is in the target folder, which nobody commits or ships.
     let program = env::current_exe()?;
     let mut replay = program.with_extension("crash.replay");
-    if let Some(recording) = &tape.target {
+    let on_disk = resuming || tape.recorder.as_ref().is_some_and(Recorder::is_open);
+    if let Some(recording) = tape.target.as_ref().filter(|_| on_disk) {
         replay = std::path::absolute(recording)?;
     } else {
         let too_long = || format!("the run's input passed {} MiB", CRASH_LIMIT >> 20);

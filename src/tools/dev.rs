@@ -62,8 +62,10 @@ impl Controls {
             match (key, action) {
                 (OVERLAY, KeyAction::Pressed) => self.overlay ^= true,
                 (PAUSE, KeyAction::Pressed) => (self.paused, self.steps) = (!self.paused, 0),
-                (STEP, KeyAction::Pressed | KeyAction::Repeated) => {
-                    (self.paused, self.steps) = (true, self.steps + 1);
+                (STEP, KeyAction::Pressed) => (self.paused, self.steps) = (true, self.steps + 1),
+                // Repeats can come faster than frames, and must not pile up.
+                (STEP, KeyAction::Repeated) => {
+                    (self.paused, self.steps) = (true, self.steps.max(1))
                 }
                 (SLOW, KeyAction::Pressed) => self.slow ^= true,
                 (SCREENSHOT, KeyAction::Pressed) => self.wants_screenshot = true,

@@ -20,6 +20,8 @@ struct Pages {
     /// The user's real saves. Headless runs, replays and fast-forward have none.
     real: Option<Box<dyn Store>>,
     pretend: Pretend,
+    /// Keys that stay pretend although there are real saves.
+    shielded: Vec<String>,
     /// What a replay says that each load and save of this frame gave.
     script: Vec<Line>,
     /// What a replay of this run would hold by now.
@@ -47,9 +49,23 @@ impl Journal {
         }
     }
 
-    pub fn go_live(&self, real: Option<Box<dyn Store>>) {
+    /// Switches to the real saves, and returns the keys that must stay in memory: those of which the
+    /// program has seen something else than the disk holds, and might now save over it.
+    pub fn go_live(&self, mut real: Option<Box<dyn Store>>) -> Vec<String> {
         self.prepare(&mut Vec::new());
-        self.pages().real = real;
+        let pages = &mut *self.pages();
+        if let Some(real) = &mut real {
+            let stale = pages
+                .pretend
+                .iter()
+                .filter(|(key, seen)| match real.read(key) {
+                    Ok(Some(text)) => **seen != Ok(Some(text)),
+                    _ => false,
+                });
+            pages.shielded = stale.map(|(key, _)| key.clone()).collect();
+        }
+        pages.real = real;
+        pages.shielded.clone()
     }
 
     /// The lines that a recording needs for what has happened since the last call.
@@ -76,6 +92,7 @@ impl Journal {
         let pages = &mut *self.pages();
         *pages = Pages {
             real: pages.real.take(),
+            shielded: mem::take(&mut pages.shielded),
             pretend: pretend.clone(),
             ..Pages::default()
         };
@@ -83,6 +100,12 @@ impl Journal {
 }
 
 impl Pages {
+    fn real_for(&mut self, key: &str) -> Option<&mut Box<dyn Store>> {
+        self.real
+            .as_mut()
+            .filter(|_| !self.shielded.iter().any(|shielded| shielded == key))
+    }
+
     fn scripted(&mut self, wanted: impl Fn(&Line) -> bool) -> Option<Line> {
         self.script
             .iter()
@@ -91,7 +114,7 @@ impl Pages {
     }
 
     fn keep(&mut self, key: &str, loaded: &Loaded) {
-        if self.real.is_none() && self.pretend.get(key) != Some(loaded) {
+        if self.real_for(key).is_none() && self.pretend.get(key) != Some(loaded) {
             Arc::make_mut(&mut self.pretend).insert(key.to_owned(), loaded.clone());
         }
         self.replayable.insert(key.to_owned(), loaded.clone());
@@ -110,7 +133,7 @@ impl Store for Journal {
     fn read(&mut self, key: &str) -> Result<Option<String>> {
         let pages = &mut *self.pages();
         let scripted = pages.scripted(|line| matches!(line, Line::Load(name, _) if name == key));
-        let loaded = match (&mut pages.real, scripted) {
+        let loaded = match (pages.real_for(key), scripted) {
             (Some(real), _) => real.read(key).map_err(|error| format!("{error:#}")),
             (None, Some(Line::Load(_, loaded))) => loaded,
             (None, _) => pages.pretend.get(key).cloned().unwrap_or(Ok(None)),
@@ -126,7 +149,7 @@ impl Store for Journal {
     fn write(&mut self, key: &str, text: &str) -> Result<()> {
         let pages = &mut *self.pages();
         let scripted = pages.scripted(|line| matches!(line, Line::Save(name, _) if name == key));
-        let saved = match (&mut pages.real, scripted) {
+        let saved = match (pages.real_for(key), scripted) {
             (Some(real), _) => real.write(key, text).map_err(|error| format!("{error:#}")),
             (None, Some(Line::Save(_, saved))) => saved,
             (None, _) => Ok(()),
@@ -139,5 +162,37 @@ impl Store for Journal {
             .happened
             .push(Line::Save(key.to_owned(), saved.clone()));
         saved.map_err(|why| anyhow!(why))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_resumed_run_never_saves_over_a_value_that_it_has_not_seen() -> Result<()> {
+        // A journal with no real saves is a store in memory.
+        let mut disk = Journal::default();
+        disk.write("best", "61")?;
+        disk.write("level", "2")?;
+
+        let mut journal = Journal::default();
+        journal.prepare(&mut vec![Line::Load("level".into(), Ok(Some("1".into())))]);
+        assert_eq!(
+            (journal.read("best")?, journal.read("level")?),
+            (None, Some("1".into()))
+        );
+        journal.write("level", "2")?;
+        assert_eq!(journal.go_live(Some(Box::new(disk))), ["best"]);
+
+        journal.write("best", "38")?;
+        journal.write("level", "3")?;
+        assert_eq!(journal.read("best")?, Some("38".into()));
+        let mut disk = journal.pages().real.take().unwrap();
+        assert_eq!(
+            (disk.read("best")?, disk.read("level")?),
+            (Some("61".into()), Some("3".into()))
+        );
+        Ok(())
     }
 }

@@ -53,6 +53,10 @@ impl Recorder {
         self.add(&Line::Frame(changed.then_some(elapsed)));
     }
 
+    pub fn is_open(&self) -> bool {
+        self.file.is_some()
+    }
+
     pub fn bytes_in_memory(&self) -> usize {
         self.text.len()
     }

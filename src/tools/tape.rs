@@ -9,7 +9,7 @@ use super::journal::{Journal, Pretend};
 use super::player::{Cursor, Player, Take};
 use super::recorder::{Mark, Recorder};
 use crate::input::Event;
-use crate::runtime::{Elapsed, Engine, Program, Settings};
+use crate::runtime::{Clock, Elapsed, Engine, Program, Settings};
 
 /// Frames between checksums. More often would make recording cost over 1% of a large frame.
 const CHECK_EVERY: u64 = 30;
@@ -59,6 +59,28 @@ impl Tape {
         let found = player.read_frame(&mut self.take)?;
         self.journal.prepare(&mut self.take.saves);
         Ok(found)
+    }
+
+    /// How many frames to fast-forward, on `clock`. What closed the last run would close this one
+    /// too, so the input that its last update saw is left out.
+    pub fn frames_to_resume(&mut self, mut clock: Clock) -> Result<u64> {
+        let Some(player) = &mut self.player else {
+            return Ok(0);
+        };
+        let (start, mut take) = (player.at, Take::default());
+        let (mut frames, mut settled) = (0, 0);
+        while player.read_frame(&mut take)? {
+            if take.ended_the_program {
+                frames = settled;
+                break;
+            }
+            frames += 1;
+            if clock.advance(take.elapsed) > 0 {
+                settled = frames;
+            }
+        }
+        player.at = start;
+        Ok(frames)
     }
 
     pub fn open_target(&mut self) -> Result<()> {

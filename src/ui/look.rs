@@ -53,7 +53,7 @@ impl Ui {
             .font(&self.font);
         let (rows, unused) = self.rows.split_at_mut(self.count);
         for row in unused {
-            (row.clicks, row.dragged_to) = (0, None);
+            (row.clicks, row.dragged_to, row.grabbed) = (0, None, false);
             row.samples.clear();
         }
 

@@ -1,6 +1,6 @@
 //! Which mouse events belong to the panel, and what they do to its widgets.
 
-use super::widgets::{Kind, Row, Ui};
+use super::widgets::Ui;
 use crate::input::{Event, Mouse, MouseAction, MouseButton};
 use crate::math::Vec2;
 
@@ -18,7 +18,7 @@ impl Ui {
     /// that ends a drag begun in the game must reach it.
     pub(crate) fn filter(&mut self, event: Event) -> Option<Event> {
         if event == Event::Focus(false) {
-            self.pointer.grab = None;
+            self.let_go();
         }
         let Event::Mouse(Mouse { pos, action }) = event else {
             return Some(event);
@@ -30,22 +30,23 @@ impl Ui {
         let rows = &mut self.rows[..self.count];
         let on_panel = rows.iter().any(|row| row.backing.contains(pos));
 
-        if action == MouseAction::Pressed(MouseButton::Left) {
+        let pressed = action == MouseAction::Pressed(MouseButton::Left);
+        if pressed {
             self.pointer.grab = on_panel.then_some(pos);
-            if let Some(row) = row_at(rows, pos) {
-                row.clicks += u32::from(matches!(
-                    row.kind,
-                    Kind::Button | Kind::Checkbox | Kind::Radio
-                ));
+        }
+        for row in rows {
+            if pressed {
+                row.grabbed = row.rect.contains(pos);
+                row.clicks += u32::from(row.grabbed);
+            }
+            if row.grabbed {
+                // The last pixel of the bar is its end, so that both ends can be clicked.
+                let level = (pos.x - row.rect.pos.x) / (row.rect.size.x - 1.0);
+                row.dragged_to = Some(level.clamp(0.0, 1.0));
             }
         }
-        if let Some(row) = self.pointer.grab.and_then(|grab| row_at(rows, grab)) {
-            // The last pixel of the bar is its end, so that both ends can be clicked.
-            let level = (pos.x - row.rect.pos.x) / (row.rect.size.x - 1.0);
-            row.dragged_to = Some(level.clamp(0.0, 1.0));
-        }
         if action == MouseAction::Released(MouseButton::Left) {
-            self.pointer.grab = None;
+            self.let_go();
         }
 
         let taken =
@@ -56,8 +57,9 @@ impl Ui {
             event
         })
     }
-}
 
-fn row_at(rows: &mut [Row], pos: Vec2) -> Option<&mut Row> {
-    rows.iter_mut().find(|row| row.rect.contains(pos))
+    fn let_go(&mut self) {
+        self.pointer.grab = None;
+        self.rows.iter_mut().for_each(|row| row.grabbed = false);
+    }
 }

@@ -39,6 +39,8 @@ pub struct Ui {
     pub(super) pointer: Pointer,
     /// The width of a row. It only grows, so that the panel holds still while numbers change.
     pub(super) width: f32,
+    /// The label that is being looked for.
+    wanted: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -67,6 +69,8 @@ pub(super) struct Row {
     /// What the mouse did to it that the program has not heard yet.
     pub clicks: u32,
     pub dragged_to: Option<f32>,
+    /// Whether the left button went down on it and is still held.
+    pub grabbed: bool,
 }
 
 impl Ui {
@@ -141,13 +145,16 @@ impl Ui {
         self.count == 0
     }
 
-    /// The next row. It is known by its kind and its turn among that kind, since labels change
-    /// and other widgets come and go.
+    /// The next row. Widgets come and go, so it is known by its label; labels change too, so failing
+    /// that, by its turn among its kind.
     fn row(&mut self, kind: Kind, label: &dyn Display) -> &mut Row {
+        rewrite(&mut self.wanted, label);
         let unused = &self.rows[self.count..];
-        let found = unused
+        let same = unused
             .iter()
-            .position(|row| row.kind == kind)
+            .position(|row| row.kind == kind && row.label == self.wanted);
+        let found = same
+            .or_else(|| unused.iter().position(|row| row.kind == kind))
             .unwrap_or(unused.len());
         if found == unused.len() {
             self.rows.push(Row {
@@ -158,7 +165,7 @@ impl Ui {
         self.rows[self.count..=self.count + found].rotate_right(1);
         self.count += 1;
         let row = &mut self.rows[self.count - 1];
-        rewrite(&mut row.label, label);
+        row.label.clone_from(&self.wanted);
         row
     }
 

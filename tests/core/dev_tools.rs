@@ -108,12 +108,59 @@ fn playing_on_after_a_rewind_is_like_never_having_gone_ahead() -> Result<()> {
 
 #[test]
 fn rewind_stops_at_the_seconds_that_were_asked_for() -> Result<()> {
-    for (played, earliest) in [(200, 170), (10, 0)] {
+    for (played, earliest) in [(200, 170), (10, 1)] {
         let mut game = walk().rewind(0.5).build().headless()?;
         game.step(played)?;
         game.press(Key::F8);
         game.step(100)?;
         assert_eq!(game.state().updates, earliest);
     }
+    Ok(())
+}
+
+#[test]
+fn input_just_before_and_during_a_pause_waits_for_the_next_step() -> Result<()> {
+    let app = AppBuilder::new((0, 0.0))
+        .dev_tools(true)
+        .on_press(Key::Space, |s| s.0 += 1);
+    let mut game = app
+        .on_ui(|s, ui| {
+            ui.slider("level", &mut s.1, 0..=1);
+        })
+        .build()
+        .headless()?;
+    game.step(1)?;
+    game.tap(Key::Space);
+    game.tap(Key::F2);
+    game.step(2)?;
+    game.click((177, 17));
+    game.move_mouse((8, 17));
+    game.step(2)?;
+    assert_eq!(*game.state(), (0, 0.0));
+    game.tap(Key::F3);
+    game.step(1)?;
+    assert_eq!(*game.state(), (1, 1.0));
+    Ok(())
+}
+
+#[test]
+fn a_drag_that_is_rewound_into_ends_where_it_then_was() -> Result<()> {
+    let app = AppBuilder::new(None).rewind(1).on_mouse(|end, mouse| {
+        if mouse.action == MouseAction::Released(MouseButton::Left) {
+            *end = Some(mouse.pos);
+        }
+    });
+    let mut game = app.build().headless()?;
+    game.move_mouse((30, 40));
+    game.press(MouseButton::Left);
+    game.step(10)?;
+    game.move_mouse((500, 400));
+    game.release(MouseButton::Left);
+    game.step(1)?;
+    game.press(Key::F8);
+    game.step(5)?;
+    game.release(Key::F8);
+    game.step(1)?;
+    assert_eq!(*game.state(), Some(vec2(30.0, 40.0)));
     Ok(())
 }

@@ -47,6 +47,7 @@ fn a_bad_variable_is_named_and_nothing_starts() {
         ("ONFRAME_SEED", "-1"),
         ("ONFRAME_SCREENSHOT", "nowhere/a.png"),
         ("ONFRAME_SCREENSHOT", "."),
+        ("ONFRAME_SCREENSHOT", "a.jpg"),
         ("ONFRAME_RECORD", "nowhere/a.replay"),
         ("ONFRAME_GIF", "nowhere/a.gif"),
         ("ONFRAME_REPLAY", "missing.replay"),
@@ -64,14 +65,14 @@ fn a_bad_variable_is_named_and_nothing_starts() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_recording_that_cannot_be_written_stops_the_run_before_any_hook() {
+fn a_recording_that_cannot_be_written_stops_the_run_before_its_first_frame() {
     let run = Scratch::new("full").run("", &[(HEADLESS, "1"), ("ONFRAME_RECORD", "/dev/full")]);
     assert!(
         run.errors.contains("cannot record to \"/dev/full\""),
         "{}",
         run.errors
     );
-    assert_eq!((run.code, run.said.len()), (Some(1), 0));
+    assert!(run.code == Some(1) && last_words(&run).starts_with("destroy after 0 ticks"));
 }
 
 #[test]
@@ -203,5 +204,20 @@ fn a_gif_of_a_replay_needs_no_window_and_lasts_as_long_as_the_game() -> Result<(
     let red = |frame: &gif::Frame| frame.buffer == [255, 0, 0, 255].repeat(200 * 100);
     // Tick 41 is drawn from 40/60 s, which is nearest to slot 33; tick 40 got there first.
     assert_eq!(frames.iter().position(red), Some(34));
+    Ok(())
+}
+
+#[test]
+fn resume_leaves_out_the_press_that_ended_the_run_even_frames_before_its_update() -> Result<()> {
+    let here = Scratch::new("resume after quit");
+    let header = "onframe replay 1\nseed 0\nsize 200 100\ntick_rate 60\n";
+    let frames = "frame 16666667ns\n.\nkey F9 down\nframe 1000000ns\nframe 16666667ns\nend\n";
+    fs::write(here.0.join("run"), [header, frames].concat())?;
+    let run = here.run("", &[(HEADLESS, "10"), ("ONFRAME_RESUME", "run")]);
+    assert!(
+        last_words(&run).starts_with("destroy after 12 ticks"),
+        "{}",
+        run.errors
+    );
     Ok(())
 }

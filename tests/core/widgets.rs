@@ -107,3 +107,36 @@ fn a_kept_background_does_not_keep_the_panel() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_click_never_reaches_the_widget_that_takes_its_place() -> Result<()> {
+    let app = AppBuilder::new((false, 0.5)).on_ui(|(options, volume), ui| {
+        if *options {
+            ui.slider("volume", volume, 0..=1);
+        } else {
+            *options = ui.button("options");
+        }
+    });
+    let mut game = app.build().headless()?;
+    game.step(1)?;
+    game.move_mouse(row(0, 10));
+    game.press(MouseButton::Left);
+    game.step(5)?;
+    game.release(MouseButton::Left);
+    game.step(1)?;
+    assert_eq!(*game.state(), (true, 0.5));
+
+    let app = AppBuilder::new((true, false)).on_ui(|(can_skip, erased), ui| {
+        if *can_skip {
+            ui.button("skip");
+        }
+        *erased |= ui.button("erase");
+    });
+    let mut game = app.build().headless()?;
+    game.step(1)?;
+    game.state_mut().0 = false;
+    game.click(row(0, 10));
+    game.step(3)?;
+    assert_eq!(*game.state(), (false, false));
+    Ok(())
+}

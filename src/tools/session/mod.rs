@@ -17,7 +17,7 @@ use super::rewind::History;
 use super::tape::Tape;
 use super::{Options, crash};
 use crate::canvas::Canvas;
-use crate::input::{Devices, Event};
+use crate::input::{Devices, Event, MouseAction};
 use crate::runtime::{Ctx, Elapsed, Ending, Engine, Program, Settings, Stage, period};
 use crate::storage::Store;
 
@@ -53,13 +53,15 @@ pub(crate) struct Session<P: ?Sized> {
     capture: Capture,
     history: History,
     governor: Governor,
-    /// The devices as they are, and as the engine has been told. They part while the game stands
-    /// still or runs backwards, and the next live frame makes up the difference.
+    /// The devices as they are, and as the engine has been told. They part while the game runs
+    /// backwards or fast-forwards, and the next live frame makes up the difference.
     real: Devices,
     sent: Devices,
     /// How far a watched replay is ahead of the wall clock.
     lead: Duration,
-    events: Vec<Event>,
+    /// What happened during a pause, for the next frame that runs.
+    held_back: Vec<Event>,
+    batch: Vec<Event>,
     scratch: Vec<Event>,
     pub engine: Engine<P>,
 }
@@ -88,7 +90,8 @@ impl<P> Session<P> {
             real: devices,
             sent: devices,
             lead: Duration::ZERO,
-            events: Vec::new(),
+            held_back: Vec::new(),
+            batch: Vec::new(),
             scratch: Vec::new(),
             engine: Engine::new(settings, ctx, program),
         })
@@ -122,9 +125,6 @@ fn open_tape(
 impl Session<dyn Program + '_> {
     /// Starts the program, lets `drive` run its frames, and finishes it whatever happens.
     pub fn run(&mut self, drive: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
-        if !self.resuming {
-            self.tape.open_target()?;
-        }
         let ending = catch_unwind(AssertUnwindSafe(|| {
             self.start()?;
             drive(self)
@@ -137,10 +137,11 @@ impl Session<dyn Program + '_> {
         self.engine.start()?;
         self.tape.note_saves();
         if self.resuming {
-            self.fast_forward()
-        } else {
-            Ok(())
+            self.fast_forward()?;
         }
+        // Only now, so that a run which never got going leaves an older file whole. A resumed file
+        // is rewritten, since its checksums must be those of the new code.
+        self.tape.open_target()
     }
 
     pub fn is_running(&self) -> bool {
@@ -154,7 +155,7 @@ impl Session<dyn Program + '_> {
 
     /// Takes what the devices did in a frame that took `elapsed`, and does what the tools allow.
     pub fn frame(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
-        let mut batch = mem::take(&mut self.events);
+        let mut batch = mem::take(&mut self.batch);
         self.route(events, &mut batch);
         if self.controls.enabled || self.controls.can_rewind {
             self.overlay.begin_frame(elapsed);
@@ -180,16 +181,19 @@ impl Session<dyn Program + '_> {
                 let (time, overloaded) = (elapsed, self.governor.is_overloaded());
                 self.play(&batch, Elapsed { time, overloaded })?;
             }
+        } else if self.tape.player.is_none() {
+            self.hold_back(&batch);
         }
-        self.events = batch;
+        batch.clear();
+        self.batch = batch;
         self.obey_capture_keys();
         Ok(())
     }
 
     /// Fills `batch` with the events that a live frame would get.
     fn route(&mut self, events: &[Event], batch: &mut Vec<Event>) {
-        batch.clear();
-        if self.sent != self.real {
+        batch.append(&mut self.held_back);
+        if batch.is_empty() && self.sent != self.real {
             self.sent.changes_to(&self.real, batch);
         }
         let missed = batch.len();
@@ -209,12 +213,22 @@ impl Session<dyn Program + '_> {
         self.real.follow(&batch[missed..], &mut self.scratch);
     }
 
+    /// Keeps the events of a paused frame. Past a limit, only what they add up to is told later.
+    fn hold_back(&mut self, events: &[Event]) {
+        const LIMIT: usize = 2_000;
+        let is_move = |event: &Event| matches!(event, Event::Mouse(mouse) if mouse.action == MouseAction::Moved);
+        for event in events {
+            self.held_back
+                .pop_if(|last| is_move(last) && is_move(event));
+            self.held_back.push(*event);
+        }
+        if self.held_back.len() > LIMIT {
+            self.held_back.clear();
+        }
+    }
+
     /// Runs one frame of the engine, and lets the tools see it.
     fn play(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
-        if self.tape.frames == 0 {
-            self.history
-                .remember(&mut self.engine, &self.tape, self.sent);
-        }
         self.tape.before_frame(events, elapsed)?;
         self.sent.follow(events, &mut self.scratch);
         let before = self.engine.ctx.world.clock.total;
@@ -311,9 +325,14 @@ impl Session<dyn Program + '_> {
             && self.controls.enabled
             && (self.resuming || self.tape.player.is_none())
         {
-            crash::report(&mut self.tape);
+            crash::report(&mut self.tape, self.resuming);
         }
-        let captured = self.capture.finish(self.engine.picture());
+        let never_drew = self.tape.frames == 0 && !matches!(ending, Ok(Ok(())));
+        let captured = if never_drew {
+            Ok(())
+        } else {
+            self.capture.finish(self.engine.picture())
+        };
         ending.map(|result| {
             result
                 .and(closed)

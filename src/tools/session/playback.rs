@@ -51,8 +51,10 @@ impl Session<dyn Program + '_> {
 
     /// Plays the whole file unseen and unheard, and hands the program to the user.
     pub(super) fn fast_forward(&mut self) -> Result<()> {
-        // The frame that closed the last run would close this one too.
-        while self.is_running() && self.tape.cue_frame()? && !self.tape.take.ended_the_program {
+        let frames = self
+            .tape
+            .frames_to_resume(self.engine.ctx.world.clock.clone())?;
+        while self.is_running() && self.tape.frames < frames && self.tape.cue_frame()? {
             self.play_take()?;
             Cue::keep_lasting(&mut self.engine.ctx.cues);
         }
@@ -68,9 +70,13 @@ impl Session<dyn Program + '_> {
         );
         (self.tape.player, self.tape.take.check, self.tape.diverged) = (None, None, None);
         self.resuming = false;
-        self.tape.journal.go_live(self.host.saves.take());
-        // The file is rewritten, since its checksums must now be those of the new code.
-        self.tape.open_target()
+        self.real.mouse = self.sent.mouse;
+        for key in self.tape.journal.go_live(self.host.saves.take()) {
+            self.overlay.notify(format_args!(
+                "the save \"{key}\" is not what the resumed run knows, so this run leaves it alone"
+            ));
+        }
+        Ok(())
     }
 
     /// Starts playing `path` in a session whose init has already run.
