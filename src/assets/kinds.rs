@@ -134,13 +134,13 @@ mod animation {
         }
     }
 
-    fn reel(files: &mut Files, path: &Path) -> Result<Reel> {
+    fn reel(files: &mut Files, path: &Path, _earlier: Option<&Reel>) -> Result<Reel> {
         files.decode(path, crate::assets::aseprite::reel)
     }
 
     impl Asset for Animation {
         fn read(files: &mut Files, path: &Path) -> Result<Self> {
-            reel(files, path).map(Self::of)
+            reel(files, path, None).map(Self::of)
         }
 
         fn reloader(&self) -> Option<Box<dyn Reload>> {
@@ -171,7 +171,7 @@ mod map {
 
     impl Asset for Tilemap {
         fn read(files: &mut Files, path: &Path) -> Result<Self> {
-            tiled::load(files, path).map(Self::of)
+            tiled::load(files, path, None).map(Self::of)
         }
 
         fn reloader(&self) -> Option<Box<dyn Reload>> {

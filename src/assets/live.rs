@@ -9,6 +9,9 @@ use anyhow::Result;
 use super::files::Files;
 use super::watch::Reload;
 
+/// Reads a value from its file. It is given the version that it replaces, to share parts with.
+type Load<T> = fn(&mut Files, &Path, Option<&T>) -> Result<T>;
+
 /// Reads as the newest version of a value. Each version links to the one that replaced it.
 #[derive(Clone)]
 pub(super) struct Live<T> {
@@ -41,9 +44,8 @@ impl<T: Clone + Send + Sync + 'static> Live<T> {
     }
 
     #[cfg_attr(not(any(feature = "aseprite", feature = "tiled")), expect(dead_code))]
-    pub fn reloader(&self, load: fn(&mut Files, &Path) -> Result<T>) -> Box<dyn Reload> {
-        let slot = Arc::downgrade(&self.newest().newer);
-        Box::new(Reloader { slot, load })
+    pub fn reloader(&self, load: Load<T>) -> Box<dyn Reload> {
+        Box::new(Reloader::of(self.newest(), load))
     }
 }
 
@@ -57,7 +59,18 @@ impl<T> Deref for Live<T> {
 
 struct Reloader<T> {
     slot: Weak<OnceLock<Live<T>>>,
-    load: fn(&mut Files, &Path) -> Result<T>,
+    value: Weak<T>,
+    load: Load<T>,
+}
+
+impl<T> Reloader<T> {
+    fn of(version: &Live<T>, load: Load<T>) -> Self {
+        let (slot, value) = (
+            Arc::downgrade(&version.newer),
+            Arc::downgrade(&version.value),
+        );
+        Self { slot, value, load }
+    }
 }
 
 impl<T: Send + Sync> Reload for Reloader<T> {
@@ -67,8 +80,8 @@ impl<T: Send + Sync> Reload for Reloader<T> {
 
     fn reload(&mut self, files: &mut Files, path: &Path) -> Result<()> {
         if let Some(slot) = self.slot.upgrade() {
-            let newer = Live::new((self.load)(files, path)?);
-            self.slot = Arc::downgrade(&slot.get_or_init(|| newer).newer);
+            let newer = Live::new((self.load)(files, path, self.value.upgrade().as_deref())?);
+            *self = Self::of(slot.get_or_init(|| newer), self.load);
         }
         Ok(())
     }

@@ -39,13 +39,13 @@ fn watched() -> MutexGuard<'static, Vec<Watched>> {
 
 pub(super) fn watch(asset: Box<dyn Reload>, path: PathBuf, files: Files) {
     let mut all = watched();
-    // The list keeps assets alive, so each load looks for dropped ones: at the latest few, which
-    // catches an image loaded every frame, and at all before the list grows, which stays linear.
+    // The list keeps assets alive, so each load looks for dropped ones: at the latest thousand,
+    // which frees the last level's, and at all before the list grows, which stays linear.
     let full = all.len() == all.capacity();
     let from = if full {
         0
     } else {
-        all.len().saturating_sub(16)
+        all.len().saturating_sub(1000)
     };
     let dropped = all.extract_if(from.., |watched| !watched.asset.is_in_use());
     dropped.for_each(drop);
@@ -182,6 +182,39 @@ mod tests {
         let path = folder.write("a.png", folder.png(1, Color::RED));
         (0..200).for_each(|_| drop(Image::load(&path).unwrap()));
         assert!(watched().iter().filter(|w| w.path == path).count() <= 1);
+    }
+
+    #[test]
+    fn the_images_of_a_dropped_level_are_freed_by_the_next_load() {
+        let folder = Folder::new("level-leak");
+        let path = folder.write("a.png", folder.png(1, Color::RED));
+        drop([(); 100].map(|()| Image::load(&path).unwrap()));
+        let _next = Image::load(&path).unwrap();
+        assert_eq!(watched().iter().filter(|w| w.path == path).count(), 1);
+    }
+
+    #[test]
+    #[cfg(feature = "tiled")]
+    fn a_reloaded_map_shares_its_unchanged_images_with_the_earlier_versions() {
+        let folder = Folder::new("map-leak");
+        let level = |trans: &str| {
+            let tile = "tilewidth='1' tileheight='1'";
+            format!(
+                "<map width='1' height='1' {tile}><tileset firstgid='1' {tile}>
+                <image source='a.png' trans='{trans}'/></tileset></map>"
+            )
+        };
+        folder.write("a.png", folder.png(1, Color::RED));
+        let map = crate::Tilemap::load(folder.write("a.tmx", level(""))).unwrap();
+        let after_saving = |trans| {
+            folder.write("a.tmx", level(trans));
+            assert!(folder.notices().is_empty());
+            map.tile_image(crate::Tile::new(1)).unwrap()
+        };
+        let [first, same, keyed] = ["", "", "ff0000"].map(after_saving);
+        first.replace(&Image::from_rgba(1, 1, &[255; 4]).unwrap());
+        assert_eq!(same.pixel((0, 0)), Some(Color::WHITE));
+        assert_eq!(keyed.pixel((0, 0)), Some(Color::TRANSPARENT));
     }
 
     #[test]

@@ -39,16 +39,16 @@ fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
         .context("a map's legend must start with an image, which gives the size of a cell")?;
     let mut map = Map {
         tile_size,
-        kinds: vec![None],
         ..Map::default()
     };
+    let (mut kinds, mut objects) = (vec![None], Vec::new());
     let mut overhang = 0.0_f32;
     for &(ch, image) in legend {
         let mut kind = Kind::new(image.clone());
         kind.class = ch.into();
         kind.measure(tile_size);
         overhang = overhang.max(kind.reach(Tile::new(1)));
-        map.kinds.push(Some(kind));
+        kinds.push(Some(kind));
     }
 
     let mut grid = Grid::default();
@@ -61,8 +61,8 @@ fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
             if index.is_none() && !matches!(ch, ' ' | '.') {
                 let rect = Rect::new(ivec2(x, y).as_vec2() * tile_size, tile_size);
                 let (min, max) = (rect.min(), rect.max());
-                map.objects.push(MapObject {
-                    id: map.objects.len() as u32 + 1,
+                objects.push(MapObject {
+                    id: objects.len() as u32 + 1,
                     name: ch.into(),
                     class: ch.into(),
                     rect,
@@ -80,5 +80,6 @@ fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
         overhang,
         ..Layer::new(Content::Tiles(grid))
     });
+    (map.kinds, map.objects) = (kinds.into(), objects.into());
     Ok(map)
 }

@@ -39,6 +39,11 @@ enum Block {
 }
 
 impl Blocks {
+    #[cfg(feature = "tiled")]
+    pub fn clear(&self) {
+        *self.lock() = Store::default();
+    }
+
     fn lock(&self) -> MutexGuard<'_, Store> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

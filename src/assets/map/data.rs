@@ -1,5 +1,9 @@
 //! What a map is made of, wherever it came from.
 
+#[cfg(feature = "tiled")]
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use glam::BVec2;
 
 use super::blocks::Blocks;
@@ -10,6 +14,7 @@ use crate::canvas::Image;
 use crate::math::{Rect, Vec2, vec2};
 use crate::raster::Color;
 
+/// What `set_tile` cannot change is shared between copies.
 #[derive(Clone, Default)]
 pub(in crate::assets) struct Map {
     pub(super) tile_size: Vec2,
@@ -23,11 +28,14 @@ pub(in crate::assets) struct Map {
     /// From the bottom up, with groups flattened.
     pub(super) layers: Vec<Layer>,
     /// By tile ID.
-    pub(super) kinds: Vec<Option<Kind>>,
+    pub(super) kinds: Arc<Vec<Option<Kind>>>,
+    /// Its images by a hash of their file and transparent colour, for the next version to share.
+    #[cfg(feature = "tiled")]
+    pub(super) decoded: Arc<HashMap<u64, Image>>,
     pub(super) blocks: Blocks,
     /// Whether any layer or tile says that it blocks.
     pub(super) marks_solids: bool,
-    pub(super) objects: Vec<MapObject>,
+    pub(super) objects: Arc<Vec<MapObject>>,
     pub(super) properties: Properties,
 }
 

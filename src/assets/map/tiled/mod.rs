@@ -10,6 +10,7 @@ mod values;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::BVec2;
@@ -27,11 +28,18 @@ const MAX_SIDE: i32 = 65_536;
 /// In all layers together.
 const MAX_CELLS: usize = 200_000_000;
 
-pub(in crate::assets) fn load(files: &mut Files, path: &Path) -> Result<Map> {
+/// `earlier` stays in memory beside the map that replaces it, so it is left with little of its own.
+pub(in crate::assets) fn load(
+    files: &mut Files,
+    path: &Path,
+    earlier: Option<&Map>,
+) -> Result<Map> {
+    earlier.inspect(|map| map.blocks.clear());
     let root = files.decode(path, |bytes| Element::parse(bytes, "map"))?;
     let loader = Loader {
         files,
         path,
+        earlier,
         map: Map::default(),
         tilesets: Vec::new(),
         images: HashMap::new(),
@@ -46,6 +54,7 @@ pub(in crate::assets) fn load(files: &mut Files, path: &Path) -> Result<Map> {
 struct Loader<'a> {
     files: &'a mut Files,
     path: &'a Path,
+    earlier: Option<&'a Map>,
     map: Map,
     tilesets: Vec<Tileset>,
     /// By path and transparent colour.
@@ -116,7 +125,7 @@ fn fit_to_tiles(map: &mut Map) {
             _ => layer.offset += shift,
         }
     }
-    for object in &mut map.objects {
+    for object in Arc::make_mut(&mut map.objects) {
         object.rect.pos += shift;
         object.points.iter_mut().for_each(|point| *point += shift);
     }

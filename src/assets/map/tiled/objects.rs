@@ -1,6 +1,7 @@
 //! Objects, and the templates that they start from.
 
 use std::path::{Component, Path};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -21,7 +22,8 @@ impl Loader<'_> {
                 }
             };
             let id = element.get("id");
-            (self.map.objects).push(object.with_context(|| format!("in object {id}"))?);
+            let object = object.with_context(|| format!("in object {id}"))?;
+            Arc::make_mut(&mut self.map.objects).push(object);
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Tilesets: sheets and collections of images.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -83,7 +85,8 @@ impl Loader<'_> {
                 });
             }
             // Tiled keeps the notes on tiles that a smaller image no longer has.
-            let Some(Some(kind)) = self.map.kinds.get_mut(id(tile.required("id")?)) else {
+            let kinds = Arc::make_mut(&mut self.map.kinds);
+            let Some(Some(kind)) = kinds.get_mut(id(tile.required("id")?)) else {
                 continue;
             };
             kind.frames = frames;
@@ -118,10 +121,11 @@ impl Loader<'_> {
             kind.offset = kind.offset * kind.scale + vec2(gap.x, -gap.y);
         }
         kind.measure(cell);
-        if self.map.kinds.len() <= id {
-            self.map.kinds.resize(id + 1, None);
+        let kinds = Arc::make_mut(&mut self.map.kinds);
+        if kinds.len() <= id {
+            kinds.resize(id + 1, None);
         }
-        self.map.kinds[id] = Some(kind);
+        kinds[id] = Some(kind);
         Ok(())
     }
 
@@ -142,10 +146,17 @@ impl Loader<'_> {
         if let Some(image) = self.images.get(&key) {
             return Ok(Some(image.clone()));
         }
-        let mut image = self.files.decode(&key.0, Image::from_bytes)?;
-        if let Some(clear) = values::color(element, "trans")? {
-            image = without(&image, clear);
-        }
+        let clear = values::color(element, "trans")?;
+        let (hash, image) = self.files.decode(&key.0, |bytes| {
+            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((bytes, &key.1));
+            let image = match (self.earlier.and_then(|map| map.decoded.get(&hash)), clear) {
+                (Some(unchanged), _) => unchanged.clone(),
+                (None, Some(clear)) => without(&Image::from_bytes(bytes)?, clear),
+                (None, None) => Image::from_bytes(bytes)?,
+            };
+            Ok((hash, image))
+        })?;
+        Arc::make_mut(&mut self.map.decoded).insert(hash, image.clone());
         self.images.insert(key, image.clone());
         Ok(Some(image))
     }
