@@ -276,3 +276,24 @@ fn a_row_of_tiles_is_the_same_as_its_tiles_drawn_one_by_one() {
         assert_close(together.pixels(), apart.pixels(), 0, seed);
     }
 }
+
+#[test]
+fn a_wide_cut_out_keeps_its_holes_and_its_last_columns() {
+    for (width, level) in [(256, 0), (301, 0), (301, 1), (259, 2)] {
+        let art = &"##.".repeat(101)[..width];
+        let image = Image::from_ascii(art, &[('#', Color::RED)]).unwrap();
+        let pixels = drawn(320, 1, |canvas| {
+            canvas.set_simd_level(level);
+            canvas.clear(Color::BLUE);
+            canvas.draw(&image, (3, 0));
+        });
+        let expected = (0..320).map(|x| {
+            if (3..3 + width).contains(&x) && x % 3 != 2 {
+                Color::RED
+            } else {
+                Color::BLUE
+            }
+        });
+        assert!(pixels.into_iter().eq(expected.map(Color::bits)), "{width}");
+    }
+}

@@ -164,6 +164,26 @@ fn lay<S: Lanes>(
     color: u32,
 ) {
     let zero = simd.int(0);
+    if width >= 2 * WIDE && opacity.is_cut_out() {
+        // A wide image comes from far out in the cache, and is fetched best along its rows.
+        let (whole, color) = (width / S::N * S::N, simd.int(color));
+        for_rows!(row in rows => {
+            let (above, below, mut x) = (source.row(row, whole), column.row(row, whole), 0);
+            while x < whole {
+                let above = simd.load(above, x) & color;
+                simd.store(below, x, above.simd_eq(0).select(simd.load(below, x), above));
+                x += S::N;
+            }
+        });
+        if whole == width {
+            return;
+        }
+        (width, source, column) = (
+            width - whole,
+            source.shifted(whole as isize),
+            column.shifted(whole),
+        );
+    }
     loop {
         let mut step = S::N;
         if opacity.is_opaque() && color == u32::MAX && width >= S::N {
