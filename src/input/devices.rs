@@ -130,7 +130,7 @@ impl Devices {
         merge(&mut modifiers.shift, [Key::LeftShift, Key::RightShift]);
         merge(&mut modifiers.ctrl, [Key::LeftCtrl, Key::RightCtrl]);
         merge(&mut modifiers.alt, [Key::LeftAlt, Key::RightAlt]);
-        merge(&mut modifiers.logo, [Key::LeftSuper, Key::RightSuper]);
+        merge(&mut modifiers.meta, [Key::LeftMeta, Key::RightMeta]);
         Some(keyboard)
     }
 

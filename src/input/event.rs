@@ -65,7 +65,7 @@ pub struct Modifiers {
     /// Alt, or Option on a Mac.
     pub alt: bool,
     /// The Windows key, or Command on a Mac.
-    pub logo: bool,
+    pub meta: bool,
 }
 
 /// The mouse moved, or a button or the wheel did.

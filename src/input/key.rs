@@ -31,7 +31,7 @@ keys! {
     F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12
     Up Down Left Right
     Space Enter Escape Tab Backspace Delete Insert Home End PageUp PageDown
-    LeftShift RightShift LeftCtrl RightCtrl LeftAlt RightAlt LeftSuper RightSuper
+    LeftShift RightShift LeftCtrl RightCtrl LeftAlt RightAlt LeftMeta RightMeta
     CapsLock NumLock ScrollLock PrintScreen Pause Menu
     Backquote Minus Equal LeftBracket RightBracket Backslash Semicolon Apostrophe
     Comma Period Slash IntlBackslash

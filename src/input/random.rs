@@ -38,7 +38,7 @@ pub(crate) fn random_event(rng: &mut Rng) -> Event {
                 shift: yes,
                 ctrl: !yes,
                 alt: pad == 0,
-                logo: pad == 7,
+                meta: pad == 7,
             },
         }),
         _ => Event::button(BUTTONS[rng.below(8) as usize], yes, pos),

@@ -25,7 +25,7 @@ const LINUX: &Table = &[
     (96, &[NumpadEnter, RightCtrl, NumpadSlash, PrintScreen, RightAlt]),
     (102, &[Home, Up, PageUp, Left, Right, End, Down, PageDown, Insert, Delete]),
     (119, &[Pause]),
-    (125, &[LeftSuper, RightSuper, Menu]),
+    (125, &[LeftMeta, RightMeta, Menu]),
 ];
 
 /// Where Windows differs from Linux. Bit 8 marks an "extended" key.
@@ -42,7 +42,7 @@ const WINDOWS: &Table = &[
     (0x14B, &[Left]),
     (0x14D, &[Right]),
     (0x14F, &[End, Down, PageDown, Insert, Delete]),
-    (0x15B, &[LeftSuper, RightSuper, Menu]),
+    (0x15B, &[LeftMeta, RightMeta, Menu]),
 ];
 
 /// The `kVK_` constants of Carbon's `Events.h`. A PC keyboard's three keys right of F12 are F13
@@ -56,7 +56,7 @@ const MAC: &Table = &[
         Comma, Slash, N, M, Period, Tab, Space, Backquote, Backspace,
     ]),
     (0x35, &[
-        Escape, RightSuper, LeftSuper, LeftShift, CapsLock, LeftAlt, LeftCtrl,
+        Escape, RightMeta, LeftMeta, LeftShift, CapsLock, LeftAlt, LeftCtrl,
         RightShift, RightAlt, RightCtrl,
     ]),
     (0x41, &[NumpadPeriod]), (0x43, &[NumpadStar]), (0x45, &[NumpadPlus]), (0x47, &[NumLock]),

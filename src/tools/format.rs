@@ -77,13 +77,13 @@ fn write_event(f: &mut fmt::Formatter<'_>, event: Event) -> fmt::Result {
                 shift,
                 ctrl,
                 alt,
-                logo,
+                meta,
             } = modifiers;
             let names = [
                 (shift, " shift"),
                 (ctrl, " ctrl"),
                 (alt, " alt"),
-                (logo, " logo"),
+                (meta, " meta"),
             ];
             names
                 .iter()
@@ -206,11 +206,11 @@ impl<'a> Words<'a> {
         };
         let mut modifiers = Modifiers::default();
         while !self.is_empty() {
-            match self.one_of(&["shift", "ctrl", "alt", "logo"])? {
+            match self.one_of(&["shift", "ctrl", "alt", "meta"])? {
                 "shift" => modifiers.shift = true,
                 "ctrl" => modifiers.ctrl = true,
                 "alt" => modifiers.alt = true,
-                _ => modifiers.logo = true,
+                _ => modifiers.meta = true,
             }
         }
         Ok(Keyboard {

@@ -254,4 +254,4 @@ macro_rules! slider_values {
     )*};
 }
 slider_values!(false: f32 f64);
-slider_values!(true: i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
+slider_values!(true: i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);

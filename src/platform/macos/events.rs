@@ -142,8 +142,8 @@ impl Input {
             Some(Key::LeftCtrl) => 0x1,
             Some(Key::LeftShift) => 0x2,
             Some(Key::RightShift) => 0x4,
-            Some(Key::LeftSuper) => 0x8,
-            Some(Key::RightSuper) => 0x10,
+            Some(Key::LeftMeta) => 0x8,
+            Some(Key::RightMeta) => 0x10,
             Some(Key::LeftAlt) => 0x20,
             Some(Key::RightAlt) => 0x40,
             Some(Key::RightCtrl) => 0x2000,
@@ -159,8 +159,8 @@ impl Input {
 
     fn text(&mut self, event: &NSEvent) {
         // With these a key is a command. Option is how a Mac types more characters.
-        let Modifiers { ctrl, logo, .. } = modifiers(event);
-        if let Some(typed) = event.characters().filter(|_| !ctrl && !logo) {
+        let Modifiers { ctrl, meta, .. } = modifiers(event);
+        if let Some(typed) = event.characters().filter(|_| !ctrl && !meta) {
             // AppKit spells arrows and function keys with these.
             let is_text = |ch: &char| !('\u{F700}'..='\u{F8FE}').contains(ch);
             let typed = typed.to_string();
@@ -176,6 +176,6 @@ fn modifiers(event: &NSEvent) -> Modifiers {
         shift: flags.contains(NSEventModifierFlags::Shift),
         ctrl: flags.contains(NSEventModifierFlags::Control),
         alt: flags.contains(NSEventModifierFlags::Option),
-        logo: flags.contains(NSEventModifierFlags::Command),
+        meta: flags.contains(NSEventModifierFlags::Command),
     }
 }

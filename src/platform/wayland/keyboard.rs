@@ -48,7 +48,7 @@ impl Keyboard {
         let held = self.layout.modifiers();
         events.extend(keys::linux(code).map(|key| key_event(key, down, held)));
         // With these a key is a command. AltGr is not among them.
-        if down && !(held.ctrl || held.alt || held.logo) {
+        if down && !(held.ctrl || held.alt || held.meta) {
             self.layout.append_typed(code, events);
         }
     }

@@ -109,7 +109,7 @@ impl Layout {
             shift: held(XKB_MOD_NAME_SHIFT),
             ctrl: held(XKB_MOD_NAME_CTRL),
             alt: held(XKB_MOD_NAME_ALT),
-            logo: held(XKB_MOD_NAME_LOGO),
+            meta: held(XKB_MOD_NAME_LOGO),
         }
     }
 

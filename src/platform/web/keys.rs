@@ -12,7 +12,7 @@ pub(super) fn translate(event: &KeyboardEvent, action: KeyAction, events: &mut V
         shift: event.shift_key(),
         ctrl: event.ctrl_key() && plain,
         alt: event.alt_key() && plain,
-        logo: event.meta_key(),
+        meta: event.meta_key(),
     };
     if let Some(key) = at_position(&event.code()) {
         events.push(Event::Keyboard(Keyboard {
@@ -24,19 +24,19 @@ pub(super) fn translate(event: &KeyboardEvent, action: KeyAction, events: &mut V
             event.prevent_default();
         }
         // macOS sends no `keyup` for other keys while Command is down.
-        if action == KeyAction::Released && matches!(key, Key::LeftSuper | Key::RightSuper) {
+        if action == KeyAction::Released && matches!(key, Key::LeftMeta | Key::RightMeta) {
             let others = Key::ALL.iter().filter(|&&key| !is_modifier(key));
             events.extend(others.map(|&key| Event::key(key, action)));
         }
     }
     // A key that types nothing has a name, such as "Enter" or "Dead". Option types on a Mac.
-    if action == KeyAction::Pressed && !modifiers.ctrl && !modifiers.logo {
+    if action == KeyAction::Pressed && !modifiers.ctrl && !modifiers.meta {
         events.extend(event.key().parse().map(Event::Text));
     }
 }
 
 fn is_modifier(key: Key) -> bool {
-    (Key::LeftShift..=Key::RightSuper).contains(&key)
+    (Key::LeftShift..=Key::RightMeta).contains(&key)
 }
 
 fn is_browser_shortcut(key: Key, held: Modifiers) -> bool {
@@ -45,9 +45,9 @@ fn is_browser_shortcut(key: Key, held: Modifiers) -> bool {
         // It is the keyboard's way out of the game.
         Key::Tab if held.shift => true,
         // Games fire with Ctrl or Alt, and with those these keys would only scroll.
-        Key::Up | Key::Down | Key::Space => held.logo,
-        Key::Left | Key::Right => held.alt || held.logo,
-        _ => !is_modifier(key) && (held.ctrl || held.alt || held.logo),
+        Key::Up | Key::Down | Key::Space => held.meta,
+        Key::Left | Key::Right => held.alt || held.meta,
+        _ => !is_modifier(key) && (held.ctrl || held.alt || held.meta),
     }
 }
 
@@ -60,8 +60,8 @@ fn at_position(code: &str) -> Option<Key> {
         "ControlRight" => Key::RightCtrl,
         "AltLeft" => Key::LeftAlt,
         "AltRight" => Key::RightAlt,
-        "MetaLeft" => Key::LeftSuper,
-        "MetaRight" => Key::RightSuper,
+        "MetaLeft" => Key::LeftMeta,
+        "MetaRight" => Key::RightMeta,
         "BracketLeft" => Key::LeftBracket,
         "BracketRight" => Key::RightBracket,
         "Quote" => Key::Apostrophe,

@@ -198,7 +198,7 @@ fn modifiers() -> Modifiers {
         shift: is_held(VK_SHIFT),
         ctrl: is_held(VK_CONTROL) && !is_held(VK_RMENU),
         alt: is_held(VK_MENU),
-        logo: is_held(VK_LWIN) || is_held(VK_RWIN),
+        meta: is_held(VK_LWIN) || is_held(VK_RWIN),
     }
 }
 

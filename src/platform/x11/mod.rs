@@ -205,7 +205,7 @@ fn modifiers(state: c_uint) -> Modifiers {
         shift: state & xlib::ShiftMask != 0,
         ctrl: state & xlib::ControlMask != 0,
         alt: state & xlib::Mod1Mask != 0,
-        logo: state & xlib::Mod4Mask != 0,
+        meta: state & xlib::Mod4Mask != 0,
     }
 }
 
