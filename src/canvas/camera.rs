@@ -14,6 +14,7 @@ use crate::math::{IntoVec2, Number, Vec2};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Camera {
     /// The world point in the middle of the canvas.
     pub center: Vec2,

@@ -1,13 +1,11 @@
 //! Saving pictures.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Canvas, Image};
+use super::{Canvas, Image, replace_file};
 use crate::raster::unpremultiply;
 
 impl Canvas {
@@ -55,7 +53,7 @@ fn save_png(path: &Path, width: usize, rows: &[&[u32]]) -> Result<()> {
             let color = unpremultiply(pixel);
             bytes.extend_from_slice(&[color.r, color.g, color.b, color.a]);
         }
-        let mut file = Vec::new();
+        let mut file = Vec::<u8>::new();
         let mut encoder = png::Encoder::new(&mut file, width as u32, rows.len() as u32);
         encoder.set_color(png::ColorType::Rgba);
         let mut writer = encoder.write_header()?;
@@ -63,41 +61,7 @@ fn save_png(path: &Path, width: usize, rows: &[&[u32]]) -> Result<()> {
         writer.finish()?;
         Ok(file)
     };
-    write_atomically(
-        path,
-        &encode().with_context(|| format!("cannot save {path:?}"))?,
-    )
-}
-
-/// Writes beside `path` and then renames, so that a failure leaves the old file whole.
-fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes).with_context(|| format!("cannot save {path:?}"))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static SERIAL: AtomicU32 = AtomicU32::new(0);
-    // Follow a link, rather than put a file in its place.
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let old = fs::metadata(path).ok();
-    match &old {
-        Some(old) if !old.is_file() => return fs::write(path, bytes),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        _ => {}
-    }
-    let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-    let beside = path.with_file_name(format!(".onframe-{}-{serial}.tmp", std::process::id()));
-    let mut file = fs::File::create_new(&beside)?;
-    let written = file.write_all(bytes).and_then(|()| file.sync_all());
-    if let Some(old) = old {
-        // Some file systems have no permissions to keep.
-        let _ = file.set_permissions(old.permissions());
-    }
-    drop(file);
-    written
-        .and_then(|()| fs::rename(&beside, path))
-        .inspect_err(|_| {
-            let _ = fs::remove_file(&beside);
-        })
+    encode()
+        .and_then(|bytes| replace_file(path, |file| Ok(file.write_all(&bytes)?)))
+        .with_context(|| format!("cannot save {path:?}"))
 }

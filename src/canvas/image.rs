@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::geometry::{Clip, Point};
 use super::{Canvas, pixels};
-use crate::math::{IntoVec2, Number, Rect, Vec2, vec2};
-use crate::raster::{Area, Bitmap, Color, MAX_SIDE, Opacity, SLACK, premultiply, unpremultiply};
+use crate::math::{IntoVec2, MAX_SIDE, Number, Rect, Vec2, vec2};
+use crate::raster::{Area, Bitmap, Color, Opacity, SLACK, premultiply, unpremultiply};
 
 /// A picture, or a region of one. Clones and regions share the pixels.
 ///

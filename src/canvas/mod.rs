@@ -31,8 +31,8 @@ pub use sprite::Sprite;
 pub use text::{Font, TextStyle};
 pub(crate) use tiles::TilePen;
 
-use crate::math::{Number, Vec2, vec2};
-use crate::raster::{Level, MAX_SIDE, Scaler, Surface};
+use crate::math::{MAX_SIDE, Number, Vec2, vec2};
+use crate::raster::{Level, Scaler, Surface};
 
 /// A picture to draw on: the one in the window, or one of your own.
 ///

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use anyhow::{Result, ensure};
 
 /// Lets `write` fill a new file beside `path`, and then renames it to `path`.
+#[cfg_attr(target_family = "wasm", expect(clippy::drop_non_drop))]
 pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     static SERIAL: AtomicU32 = AtomicU32::new(0);
     ensure!(!cfg!(target_family = "wasm"), "a web page has no files");

@@ -144,6 +144,10 @@ impl Canvas {
         self.scope.matrix.into()
     }
 
+    pub(crate) fn blend(&self) -> Blend {
+        self.scope.blend
+    }
+
     /// Leaves every scope, as a panic inside one does not.
     pub(crate) fn reset_scopes(&mut self) {
         self.scope = Scope::new(self.surface.area());

@@ -10,6 +10,7 @@ use crate::math::Number;
 /// assert_eq!(Color::RED.with_alpha(0.5), Color::rgba(255, 0, 0, 128));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Color {
     /// Red.
     pub r: u8,

@@ -26,9 +26,6 @@ pub(crate) use pixel::{blend, premultiply, unpremultiply};
 pub(crate) use scale::Scaler;
 pub(crate) use surface::Surface;
 
-/// The most pixels along one side of a canvas or an image.
-pub(crate) const MAX_SIDE: usize = 16_384;
-
 /// Rows in a band: one for each bit of a `u32`.
 const BAND: usize = 32;
 

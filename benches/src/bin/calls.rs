@@ -256,5 +256,9 @@ fn ten_million_calls(sprite: Sprite) {
     black_box(canvas.pixels());
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    println!("\nTen million calls in one frame: {:.1?}, peak memory {}", start.elapsed(), peak.unwrap_or("unknown").trim());
+    println!(
+        "\nTen million calls in one frame: {:.1?}, peak memory {}",
+        start.elapsed(),
+        peak.unwrap_or("unknown").trim()
+    );
 }

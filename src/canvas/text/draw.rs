@@ -55,10 +55,6 @@ impl Canvas {
         style.into().measure(text)
     }
 
-    pub(crate) fn blend(&self) -> Blend {
-        self.scope.blend
-    }
-
     fn draw_text(&mut self, text: &dyn Display, pos: Vec2, style: &TextStyle) {
         if !pos.is_finite() || style.size == 0.0 {
             return;
