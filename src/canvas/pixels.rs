@@ -72,15 +72,20 @@ impl Canvas {
     #[inline(never)]
     fn paint_pixel(&mut self, pos: Vec2, color: Color) {
         let pos = pos.floor();
-        if self.scope.zoom > 1.0 {
+        let (scope, matrix) = (&self.scope, self.scope.matrix);
+        // Float error leaves a plain turn with a zoom on either side of 1.
+        if !scope.upright && scope.zoom > 1.0001 {
             return self.fill_rect(pos, Vec2::ONE, color);
         }
-        let center = self
-            .scope
-            .matrix
-            .apply(Point::from(pos) + Point::splat(0.5));
-        let min = (center - Point::splat(0.5)).snap();
-        if let Some(area) = self.scope.clip.cut(min, min + point(1.0, 1.0)) {
+        let center = matrix.apply(Point::from(pos) + Point::splat(0.5));
+        let mut half = Point::splat(0.5);
+        if scope.upright {
+            half = half.max((matrix.x + matrix.y).abs() * 0.5);
+        }
+        if let Some(area) = scope
+            .clip
+            .cut((center - half).snap(), (center + half).snap())
+        {
             self.paint(area, Op::Rect, &color.into());
         }
     }

@@ -273,3 +273,25 @@ fn scopes_nest_return_their_value_and_end() {
         c.set_pixel((0, 0), color);
     });
 }
+
+#[test]
+fn set_pixel_stays_one_sharp_pixel_at_every_angle() {
+    for step in 0..200 {
+        let turn = Affine2::from_angle_translation(step as f32 * 0.03, vec2(8.0, 8.0));
+        let mut pixels = drawn(16, 16, |c| {
+            c.with_transform(turn, |c| c.set_pixel((3, 2), Color::WHITE))
+        });
+        pixels.retain(|&pixel| pixel != 0);
+        assert_eq!(pixels, [u32::MAX], "{step}");
+    }
+}
+
+#[test]
+fn set_pixel_follows_a_stretch_and_is_never_less_than_a_pixel() {
+    for squash in [0.2, 0.4] {
+        assert_art("....####.  .........", |c, color| {
+            let stretch = Affine2::from_scale(vec2(4.0, squash));
+            c.with_transform(stretch, |c| c.set_pixel((1, 0), color));
+        });
+    }
+}
