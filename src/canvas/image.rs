@@ -218,7 +218,7 @@ impl Image {
         if !cell.cmpge(Vec2::ONE).all() {
             return Vec::new();
         }
-        let count = (self.size() / cell + 1e-3).as_ivec2();
+        let count = ((self.size() + 0.01) / cell).as_ivec2();
         let corner = |index: i32| vec2((index % count.x) as f32, (index / count.x) as f32) * cell;
         (0..count.x * count.y)
             .map(|index| self.region(Rect::new(corner(index), cell)))

@@ -297,3 +297,13 @@ fn a_wide_cut_out_keeps_its_holes_and_its_last_columns() {
         assert!(pixels.into_iter().eq(expected.map(Color::bits)), "{width}");
     }
 }
+
+#[test]
+fn a_grid_leaves_out_a_large_cell_that_is_one_pixel_short() {
+    let sheet = Canvas::new(2047, 1).to_image();
+    assert_eq!(sheet.grid(1024, 1).len(), 1);
+    assert_eq!(sheet.grid(2048, 1).len(), 0);
+    for count in 1..200 {
+        assert_eq!(sheet.grid(2047.0 / count as f32, 1).len(), count);
+    }
+}
