@@ -55,6 +55,23 @@ impl Scope {
     }
 }
 
+/// Ends a scope when dropped, so that a panic ends it too.
+struct Entered<'a> {
+    canvas: &'a mut Canvas,
+    outer: Scope,
+    area: Area,
+}
+
+impl Drop for Entered<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        // The scope's closure may have put a canvas of another size in this one's place.
+        if self.canvas.surface.area() == self.area {
+            self.canvas.scope = self.outer;
+        }
+    }
+}
+
 impl Canvas {
     /// Runs `draw` in world coordinates, as `camera` sees them.
     ///
@@ -148,22 +165,18 @@ impl Canvas {
         self.scope.blend
     }
 
-    /// Leaves every scope, as a panic inside one does not.
-    pub(crate) fn reset_scopes(&mut self) {
+    /// Leaves every scope.
+    pub(super) fn reset_scopes(&mut self) {
         self.scope = Scope::new(self.surface.area());
     }
 
     fn within<R>(&mut self, scope: Scope, draw: impl FnOnce(&mut Self) -> R) -> R {
-        let (outer, area) = (
-            std::mem::replace(&mut self.scope, scope.with_direct()),
-            self.surface.area(),
-        );
-        let result = draw(self);
-        // `draw` may have put a canvas of another size in this one's place.
-        if self.surface.area() == area {
-            self.scope = outer;
-        }
-        result
+        let entered = Entered {
+            outer: std::mem::replace(&mut self.scope, scope.with_direct()),
+            area: self.surface.area(),
+            canvas: self,
+        };
+        draw(entered.canvas)
     }
 
     fn transformed(&self, inner: Matrix) -> Scope {

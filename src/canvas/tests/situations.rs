@@ -295,3 +295,16 @@ fn set_pixel_follows_a_stretch_and_is_never_less_than_a_pixel() {
         });
     }
 }
+
+#[test]
+fn a_panic_leaves_every_scope() {
+    assert_art("#..", |c, color| {
+        let caught = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            c.with_camera(Camera::new((9, 9)), |c| {
+                c.with_clip(Rect::default(), |_| panic!("in a scope"))
+            })
+        }));
+        assert!(caught.is_err());
+        c.fill_rect((0, 0), (1, 1), color);
+    });
+}
