@@ -152,14 +152,14 @@ impl Canvas {
         let (middle, clip) = (min.mid(max).x, &Clip::new(area));
         for &[from, to] in sides {
             if !crisp {
-                add_edge(edges, clip, from, to);
+                add_edge(edges, start, clip, from, to);
                 continue;
             }
             // A side through a pixel's centre moves away from the shape's middle, so that both
             // halves of a symmetric shape settle the tie alike.
             let mut nudged = |from: Point, to: Point| {
                 let nudge = point(0.0013_f64.copysign(from.mid(to).x - middle), 0.0);
-                add_edge(edges, clip, from + nudge, to + nudge);
+                add_edge(edges, start, clip, from + nudge, to + nudge);
             };
             if (from.x - middle) * (to.x - middle) < 0.0 {
                 let crossing = point(
@@ -182,9 +182,9 @@ impl Canvas {
 }
 
 /// Adds the part of a side that is level with `clip`. What lies to its left or right is pressed
-/// flat against it, where it still counts toward the winding.
+/// flat against it, where it still counts toward the winding. The shape's edges begin at `start`.
 #[inline(always)]
-fn add_edge(edges: &mut Vec<Edge>, clip: &Clip, from: Point, to: Point) {
+fn add_edge(edges: &mut Vec<Edge>, start: u32, clip: &Clip, from: Point, to: Point) {
     let (low, high) = (from.min(to), from.max(to));
     if (low.x >= clip.min.x)
         & (low.y >= clip.min.y)
@@ -194,6 +194,31 @@ fn add_edge(edges: &mut Vec<Edge>, clip: &Clip, from: Point, to: Point) {
         add_inside(edges, clip, from, to, 1);
     } else {
         add_clipped(edges, clip, from, to);
+        join_pressed(edges, start);
+    }
+}
+
+/// Makes one of the last two edges if they run on from each other along a pixel's border.
+/// Otherwise a zigzag that is out of view to one side would cost every row of every stroke.
+fn join_pressed(edges: &mut Vec<Edge>, start: u32) {
+    let [.., a, b] = edges[start as usize..] else {
+        return;
+    };
+    let ends = |edge: Edge| match edge.winding {
+        1 => (edge.top, edge.bottom),
+        _ => (edge.bottom, edge.top),
+    };
+    let ((from, joint), (next, to)) = (ends(a), ends(b));
+    if joint == next && [a.x_bottom, b.x_top, b.x_bottom] == [a.x_top; 3] && a.x_top % 65536 == 0 {
+        edges.truncate(edges.len() - 2);
+        if from != to {
+            edges.push(Edge {
+                top: from.min(to),
+                bottom: from.max(to),
+                winding: (to - from).signum(),
+                ..a
+            });
+        }
     }
 }
 
