@@ -98,7 +98,8 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
             (down * per_y.y + origin.y).store_slice(&mut row_v[row..row + S::N]);
             row += S::N;
         }
-        for_strips!(strip in simd, columns_within(command.area, rows, sample, origin - half, half + sample.margin) => { let left = strip.x as i32 as f32 - sample.anchor.x;
+        for_strips!(strip in simd, columns_within(command.area, rows, sample, origin - half, half + sample.margin) => {
+            let left = strip.x as i32 as f32 - sample.anchor.x;
             let middle = origin - half + per_x * (left + half_strip);
             let (a, b) = ((-spread - middle) * rows_per_pixel, (spread - middle) * rows_per_pixel);
             let rows = rows & rows_between(a.min(b).max_element(), a.max(b).min_element());
