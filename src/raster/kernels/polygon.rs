@@ -14,14 +14,14 @@ const ONE: i64 = 1 << 16;
 #[derive(Default)]
 pub(super) struct Cells {
     areas: Vec<u32>,
-    /// For each strip, the rows that hold something.
-    touched: Vec<u32>,
+    /// For each strip, the rows that hold something; in the high half, those of the next strip.
+    touched: Vec<u64>,
 }
 
 /// [`Cells`] borrowed, with strips `WIDTH` wide.
 struct Grid<'a, const WIDTH: usize> {
     areas: &'a mut [u32],
-    touched: &'a mut [u32],
+    touched: &'a mut [u64],
     stride: u16,
 }
 
@@ -36,8 +36,12 @@ impl<const WIDTH: usize> Grid<'_, WIDTH> {
             cells[index] = (cells[index] as i64 + areas[index]) as u32;
             index += 1;
         }
-        self.touched[(x + COUNT - 1) / WIDTH] |= 1 << row;
-        self.touched[x / WIDTH] |= 1 << row;
+        let strips = if x % WIDTH + COUNT > WIDTH {
+            1 | (1 << BAND)
+        } else {
+            1
+        };
+        self.touched[x / WIDTH] |= strips << row;
     }
 
     /// Adds a piece of edge, `height` tall, that lies in one row and at most two cells. It takes
@@ -221,8 +225,10 @@ fn draw_with<S: Lanes>(
 
     // Each row's sum so far, and the rows where that is more than nothing and a whole pixel.
     let (mut sums, mut some, mut full) = ([0_u32; BAND], 0_u32, 0_u32);
+    let mut marks = 0;
     for index in 0..strips {
-        let touched = std::mem::take(&mut touched[index]);
+        marks = (marks >> BAND) | std::mem::take(&mut touched[index]);
+        let touched = marks as u32;
         let (areas, x) = (
             &mut areas[index * S::N..],
             area.left as usize + index * S::N,
