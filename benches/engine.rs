@@ -1,4 +1,4 @@
-//! Times the loop and its tools: `cargo bench --features gif --bench engine`.
+//! Times the loop and its tools: `cargo bench --features gif,save --bench engine`.
 
 use std::hint::black_box;
 use std::path::Path;
@@ -19,6 +19,7 @@ fn main() -> Result<()> {
     events()?;
     widgets()?;
     rewind()?;
+    saves()?;
     recordings(&folder.join("run.replay"))?;
     captures(&folder)?;
     Ok(fs::remove_dir_all(folder)?)
@@ -171,6 +172,26 @@ fn rewind() -> Result<()> {
         "a frame with rewind: a kept 800x450 background",
         a_frame(trail, |_| {})?,
     );
+    Ok(())
+}
+
+/// Headless saves stay in memory, so this is all but the wait for the disk.
+fn saves() -> Result<()> {
+    for count in [10, 100_000] {
+        let app = AppBuilder::new(vec![vec2(1.5, 2.5); count])
+            .size(1, 1)
+            .on_update_with(|points, ctx| {
+                points[0].x += 1.0;
+                ctx.save("points", points)?;
+                *points = ctx.load("points")?.unwrap_or_default();
+                Ok(())
+            });
+        let mut game = app.build().headless()?;
+        row(
+            &format!("saving and loading {count} points, without the disk"),
+            best(|| game.step(1))?,
+        );
+    }
     Ok(())
 }
 
