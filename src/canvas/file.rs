@@ -33,6 +33,12 @@ impl Image {
     }
 }
 
+/// Whether a picture can be saved under this name: it ends in `.png`, or has no ending.
+pub(crate) fn is_png_name(path: &Path) -> bool {
+    path.extension()
+        .is_none_or(|ending| ending.eq_ignore_ascii_case("png"))
+}
+
 fn save_png(path: &Path, width: usize, rows: &[&[u32]]) -> Result<()> {
     // Knowing this lets the compiler leave the encoder out of a web page.
     ensure!(
@@ -40,11 +46,8 @@ fn save_png(path: &Path, width: usize, rows: &[&[u32]]) -> Result<()> {
         "cannot save {path:?}: a web page has no files"
     );
     let encode = || {
-        let is_png = path
-            .extension()
-            .is_none_or(|ending| ending.eq_ignore_ascii_case("png"));
         ensure!(
-            is_png,
+            is_png_name(path),
             "pictures are saved as PNG, so the name must end in .png"
         );
         ensure!(width > 0 && !rows.is_empty(), "the image has no pixels");

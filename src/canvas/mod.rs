@@ -23,6 +23,7 @@ mod tiles;
 
 pub use camera::Camera;
 
+pub(crate) use file::is_png_name;
 pub use image::Image;
 pub use paint::{Gradient, Paint};
 pub use path::Curve;

@@ -37,7 +37,7 @@ pub(crate) struct Engine<P: ?Sized> {
 
 impl<P> Engine<P> {
     pub fn new(settings: Settings, ctx: Ctx, program: P) -> Self {
-        let canvas = blank_canvas(&settings);
+        let canvas = blank_canvas(settings.canvas_size(), &settings);
         Self {
             settings,
             ctx,
@@ -50,8 +50,8 @@ impl<P> Engine<P> {
     }
 }
 
-fn blank_canvas(settings: &Settings) -> Canvas {
-    let mut canvas = Canvas::new(settings.size.0, settings.size.1);
+fn blank_canvas(size: Vec2, settings: &Settings) -> Canvas {
+    let mut canvas = Canvas::new(size.x, size.y);
     canvas.set_pixel_art(settings.pixel_art);
     canvas.clear(settings.background.unwrap_or(Color::BLACK));
     canvas
@@ -166,12 +166,8 @@ impl Engine<dyn Program + '_> {
     /// Gives the canvas this size, keeping what is on a kept background.
     pub fn fit_canvas(&mut self, size: Vec2) {
         if self.canvas.size() != size {
-            let settings = Settings {
-                size: (size.x as u32, size.y as u32),
-                ..self.settings.clone()
-            };
-            let mut old = mem::replace(&mut self.canvas, blank_canvas(&settings));
-            if settings.background.is_none() {
+            let mut old = mem::replace(&mut self.canvas, blank_canvas(size, &self.settings));
+            if self.settings.background.is_none() {
                 self.canvas.draw(&old.to_image(), (0, 0));
             }
         }
@@ -181,7 +177,7 @@ impl Engine<dyn Program + '_> {
         if self.settings.background.is_none() && !self.ui.is_empty() {
             let copy = self
                 .with_ui
-                .get_or_insert_with(|| blank_canvas(&self.settings));
+                .get_or_insert_with(|| blank_canvas(self.canvas.size(), &self.settings));
             copy.copy_from(&mut self.canvas);
         } else {
             self.with_ui = None;

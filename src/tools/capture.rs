@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::Options;
 #[cfg(feature = "gif")]
 use super::gif::Film;
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, is_png_name};
 
 pub(super) struct Capture {
     screenshot: Option<PathBuf>,
@@ -52,11 +52,8 @@ impl Capture {
             );
         }
         if let Some(path) = &options.screenshot {
-            let is_png = path
-                .extension()
-                .is_none_or(|ending| ending.eq_ignore_ascii_case("png"));
             ensure!(
-                is_png,
+                is_png_name(path),
                 "ONFRAME_SCREENSHOT is \"{}\"; name a .png file",
                 path.display()
             );

@@ -321,13 +321,11 @@ impl Session<dyn Program + '_> {
         }
         let ending = self.engine.finish(ending);
         let closed = self.tape.close();
-        if !matches!(ending, Ok(Ok(())))
-            && self.controls.enabled
-            && (self.resuming || self.tape.player.is_none())
-        {
+        let failed = !matches!(ending, Ok(Ok(())));
+        if failed && self.controls.enabled && (self.resuming || self.tape.player.is_none()) {
             crash::report(&mut self.tape, self.resuming);
         }
-        let never_drew = self.tape.frames == 0 && !matches!(ending, Ok(Ok(())));
+        let never_drew = failed && self.tape.frames == 0;
         let captured = if never_drew {
             Ok(())
         } else {
