@@ -8,14 +8,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::Options;
 use super::capture::Capture;
-use super::dev::Controls;
+use super::dev::crash;
+use super::dev::keys::Controls;
+use super::dev::overlay::Overlay;
+use super::dev::rewind::History;
 use super::governor::Governor;
-use super::overlay::Overlay;
-use super::recorder::Recorder;
-use super::rewind::History;
-use super::tape::Tape;
-use super::{Options, crash};
+use super::replay::recorder::Recorder;
+use super::replay::tape::Tape;
 use crate::canvas::Canvas;
 use crate::input::{Devices, Event, MouseAction};
 use crate::runtime::{Ctx, Elapsed, Ending, Engine, Program, Settings, Stage, period};

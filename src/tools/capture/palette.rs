@@ -3,14 +3,14 @@
 use color_quant::NeuQuant;
 
 /// The pixel that stands for "unchanged". Every other pixel is opaque.
-pub(super) const CLEAR: u32 = 0;
-pub(super) const CLEAR_INDEX: u8 = 0;
+pub(crate) const CLEAR: u32 = 0;
+pub(crate) const CLEAR_INDEX: u8 = 0;
 
 /// About how many pixels the quantiser learns from. It takes most of a frame's time.
 const SAMPLES: usize = 6_000;
 
 /// Returns the palette as red, green and blue bytes, and each pixel's place in it.
-pub(super) fn index(pixels: &[u32]) -> (Vec<u8>, Vec<u8>) {
+pub(crate) fn index(pixels: &[u32]) -> (Vec<u8>, Vec<u8>) {
     exact(pixels).unwrap_or_else(|| nearest(pixels))
 }
 

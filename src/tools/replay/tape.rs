@@ -15,10 +15,10 @@ use crate::runtime::{Clock, Elapsed, Engine, Program, Settings};
 const CHECK_EVERY: u64 = 30;
 
 /// The most that is kept in memory in case of a crash: hours of keyboard play.
-pub(super) const CRASH_LIMIT: usize = 16 << 20;
+pub(crate) const CRASH_LIMIT: usize = 16 << 20;
 
 #[derive(Default)]
-pub(super) struct Tape {
+pub(crate) struct Tape {
     pub player: Option<Player>,
     pub take: Take,
     pub recorder: Option<Recorder>,
@@ -36,7 +36,7 @@ pub(super) struct Tape {
 
 /// A point that the tape can go back to.
 #[derive(Clone)]
-pub(super) struct Position {
+pub(crate) struct Position {
     played: Option<Cursor>,
     recorded: Option<Mark>,
     saves: Pretend,

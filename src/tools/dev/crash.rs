@@ -5,10 +5,10 @@ use std::ffi::OsStr;
 
 use anyhow::{Context, Result};
 
-use super::recorder::Recorder;
-use super::tape::{CRASH_LIMIT, Tape};
+use crate::tools::replay::recorder::Recorder;
+use crate::tools::replay::tape::{CRASH_LIMIT, Tape};
 
-pub(super) fn report(tape: &mut Tape, resuming: bool) {
+pub(crate) fn report(tape: &mut Tape, resuming: bool) {
     match leave_replay(tape, resuming) {
         Ok(command) => eprintln!("onframe: to see this failure again, run\n    {command}"),
         Err(error) => eprintln!("onframe: no replay of this failure was kept: {error:#}"),

@@ -1,16 +1,21 @@
 //! Screenshots and GIFs, asked for by a variable or by a key.
 
+#[cfg(feature = "gif")]
+mod gif;
+#[cfg(feature = "gif")]
+mod palette;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Options;
 #[cfg(feature = "gif")]
-use super::gif::Film;
+use self::gif::Film;
+use super::Options;
 use crate::canvas::{Canvas, is_png_name};
 
-pub(super) struct Capture {
+pub(crate) struct Capture {
     screenshot: Option<PathBuf>,
     film: Option<Film>,
     /// A key pressed in passing is no reason to end someone's game if the capture fails.

@@ -6,15 +6,15 @@ use crate::input::{Devices, Event, Key, KeyAction, Keyboard};
 use crate::math::Vec2;
 use crate::runtime::{Settings, period};
 
-pub(super) const OVERLAY: Key = Key::F1;
-pub(super) const PAUSE: Key = Key::F2;
-pub(super) const STEP: Key = Key::F3;
-pub(super) const SLOW: Key = Key::F4;
-pub(super) const SCREENSHOT: Key = Key::F6;
-pub(super) const GIF: Key = Key::F7;
-pub(super) const REWIND: Key = Key::F8;
+pub(crate) const OVERLAY: Key = Key::F1;
+pub(crate) const PAUSE: Key = Key::F2;
+pub(crate) const STEP: Key = Key::F3;
+pub(crate) const SLOW: Key = Key::F4;
+pub(crate) const SCREENSHOT: Key = Key::F6;
+pub(crate) const GIF: Key = Key::F7;
+pub(crate) const REWIND: Key = Key::F8;
 
-pub(super) struct Controls {
+pub(crate) struct Controls {
     pub enabled: bool,
     pub can_rewind: bool,
     tick: Duration,

@@ -12,7 +12,7 @@ use crate::runtime::{Elapsed, Settings};
 /// Above ten hours of a mouse that reports 1,000 times a second.
 const LARGEST_FILE: u64 = 1 << 30;
 
-pub(super) struct Player {
+pub(crate) struct Player {
     pub path: PathBuf,
     pub seed: u64,
     text: String,
@@ -21,7 +21,7 @@ pub(super) struct Player {
 
 /// A place in the file. Lines are parsed as they are played, so memory is the file's size.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cursor {
+pub(crate) struct Cursor {
     offset: usize,
     line: usize,
     elapsed: Option<Elapsed>,
@@ -29,7 +29,7 @@ pub(super) struct Cursor {
 
 /// One frame as it was recorded.
 #[derive(Debug, Default)]
-pub(super) struct Take {
+pub(crate) struct Take {
     pub events: Vec<Event>,
     pub elapsed: Elapsed,
     /// What saves did during it.

@@ -26,7 +26,7 @@ enum Message {
     End(u64),
 }
 
-pub(super) struct Film {
+pub(crate) struct Film {
     path: PathBuf,
     sender: SyncSender<Message>,
     encoder: JoinHandle<Result<()>>,

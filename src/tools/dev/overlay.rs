@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::dev::{self, Controls};
+use super::keys::{self, Controls};
 use crate::canvas::{Canvas, TextStyle};
 use crate::math::{MAX_SIDE, Vec2, vec2};
 use crate::raster::Color;
@@ -29,7 +29,7 @@ struct Timing {
     elapsed: f32,
 }
 
-pub(super) struct Overlay {
+pub(crate) struct Overlay {
     timings: [Timing; FRAMES],
     notice: String,
     notice_left: Duration,
@@ -148,13 +148,13 @@ fn draw_panel(screen: &mut Canvas, timings: &[Timing], controls: &Controls) {
         );
     }
     let keys = [
-        (dev::OVERLAY, "overlay", true),
-        (dev::PAUSE, "pause", true),
-        (dev::STEP, "step", true),
-        (dev::SLOW, "slow", true),
-        (dev::SCREENSHOT, "screenshot", true),
-        (dev::GIF, "GIF", cfg!(feature = "gif")),
-        (dev::REWIND, "rewind (hold)", controls.can_rewind),
+        (keys::OVERLAY, "overlay", true),
+        (keys::PAUSE, "pause", true),
+        (keys::STEP, "step", true),
+        (keys::SLOW, "slow", true),
+        (keys::SCREENSHOT, "screenshot", true),
+        (keys::GIF, "GIF", cfg!(feature = "gif")),
+        (keys::REWIND, "rewind (hold)", controls.can_rewind),
     ];
     for (index, (key, name, works)) in keys.into_iter().enumerate() {
         let color = if works { DIM } else { DIM.with_alpha(0.4) };

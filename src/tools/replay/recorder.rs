@@ -11,7 +11,7 @@ use super::format::{Line, MAGIC, VERSION};
 use crate::input::Event;
 use crate::runtime::{Elapsed, Settings};
 
-pub(super) struct Recorder {
+pub(crate) struct Recorder {
     /// What has not reached a file yet.
     text: String,
     file: Option<(File, PathBuf)>,
@@ -21,7 +21,7 @@ pub(super) struct Recorder {
 
 /// A length that the recording can be cut back to.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
+pub(crate) struct Mark {
     length: u64,
     elapsed: Option<Elapsed>,
 }

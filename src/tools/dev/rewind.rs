@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::tape::{Position, Tape};
 use crate::canvas::Canvas;
 use crate::input::Devices;
 use crate::math::Vec2;
 use crate::runtime::{Engine, Program, World};
+use crate::tools::replay::tape::{Position, Tape};
 use crate::ui::Ui;
 
 /// The most that the pictures of a kept background may take. Past it, history is shorter.
@@ -19,7 +19,7 @@ const PICTURE_LIMIT: usize = 256 << 20;
 const RUN: usize = 32;
 
 #[derive(Default)]
-pub(super) struct History {
+pub(crate) struct History {
     moments: VecDeque<Moment>,
     free_slots: Vec<usize>,
     /// The canvas at the newest moment, if the background is kept. A cleared one is drawn again.

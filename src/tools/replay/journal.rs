@@ -10,10 +10,10 @@ use super::format::{Line, Loaded};
 use crate::storage::Store;
 
 /// Saves that exist only in memory. Copies are cheap, since rewind takes one each tick.
-pub(super) type Pretend = Arc<BTreeMap<String, Loaded>>;
+pub(crate) type Pretend = Arc<BTreeMap<String, Loaded>>;
 
 #[derive(Clone, Default)]
-pub(super) struct Journal(Arc<Mutex<Pages>>);
+pub(crate) struct Journal(Arc<Mutex<Pages>>);
 
 #[derive(Default)]
 struct Pages {

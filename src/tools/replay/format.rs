@@ -13,14 +13,14 @@ use crate::input::{
 use crate::math::{Vec2, vec2};
 use crate::runtime::Elapsed;
 
-pub(super) const MAGIC: &str = "onframe replay";
-pub(super) const VERSION: u32 = 1;
+pub(crate) const MAGIC: &str = "onframe replay";
+pub(crate) const VERSION: u32 = 1;
 
 /// What reading a save gave: its text, nothing, or an error's message.
-pub(super) type Loaded = Result<Option<String>, String>;
+pub(crate) type Loaded = Result<Option<String>, String>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Line {
+pub(crate) enum Line {
     Seed(u64),
     Size(u32, u32),
     TickRate(u32),
@@ -311,7 +311,7 @@ impl Display for Excerpt<'_> {
 }
 
 /// Checks the first line of a file.
-pub(super) fn check_magic(line: &str) -> Result<()> {
+pub(crate) fn check_magic(line: &str) -> Result<()> {
     let version = line
         .trim()
         .strip_prefix(MAGIC)

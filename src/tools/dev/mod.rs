@@ -1,0 +1,6 @@
+//! The dev tools: keys, overlay, rewind and crash reports.
+
+pub(super) mod crash;
+pub(super) mod keys;
+pub(super) mod overlay;
+pub(super) mod rewind;

@@ -1,0 +1,7 @@
+//! Replays: the format, the recorder and the player.
+
+pub(super) mod format;
+pub(super) mod journal;
+pub(super) mod player;
+pub(super) mod recorder;
+pub(super) mod tape;
