@@ -8,7 +8,6 @@ use minifb::{Scale, ScaleMode, UseGPU, WindowOptions};
 
 #[cfg(target_os = "macos")]
 use super::macos as system;
-use super::viewport::Viewport;
 #[cfg(all(unix, not(target_vendor = "apple"), feature = "wayland"))]
 use super::wayland as system;
 #[cfg(windows)]
@@ -18,6 +17,7 @@ use super::x11 as system;
 use crate::canvas::Canvas;
 use crate::input::{Event, Key, KeyAction, Keyboard, Modifiers};
 use crate::math::{IVec2, Vec2, ivec2};
+use crate::platform::viewport::Viewport;
 use crate::runtime::{Settings, WindowWishes};
 
 /// Windows and macOS keep the thread while the user drags the window's frame or holds a menu open.

@@ -5,8 +5,8 @@ use objc2_app_kit::{NSEvent, NSEventMask, NSEventModifierFlags, NSEventType, NSV
 
 use crate::input::{Event, Key, Modifiers, MouseAction, MouseButton};
 use crate::math::{Vec2, vec2};
-use crate::platform::keys;
-use crate::platform::window::key_event;
+use crate::platform::desktop::keys;
+use crate::platform::desktop::window::key_event;
 
 pub(super) const BUTTONS: NSEventMask = NSEventMask::LeftMouseDown
     .union(NSEventMask::LeftMouseUp)

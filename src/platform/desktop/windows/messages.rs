@@ -9,8 +9,8 @@ use winapi::um::winuser::*;
 
 use crate::input::{Event, Key, Modifiers, MouseAction, MouseButton};
 use crate::math::{Vec2, ivec2, vec2};
-use crate::platform::keys;
-use crate::platform::window::key_event;
+use crate::platform::desktop::keys;
+use crate::platform::desktop::window::key_event;
 
 // A window procedure takes no data of ours. It runs on its window's thread, which has no other
 // window, and Windows may call it again from within itself.

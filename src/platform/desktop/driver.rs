@@ -8,11 +8,11 @@ use std::{env, thread};
 use anyhow::Result;
 
 use super::interrupt::Interrupt;
-use super::pacer::Pacer;
 use super::slow_build::SlowBuildHint;
-use super::speaker::Speaker;
 use super::window::Window;
 use crate::input::Event;
+use crate::platform::pacer::Pacer;
+use crate::platform::speaker::Speaker;
 use crate::runtime::{Program, Settings, period};
 use crate::tools::{Host, Session};
 
@@ -96,7 +96,7 @@ fn run_in_window(
     let mut next_reload = Duration::ZERO;
     let mut speaker = Speaker::default();
     #[cfg(feature = "gamepad")]
-    let mut gamepads = super::gamepad::Gamepads::default();
+    let mut gamepads = crate::platform::gamepad::Gamepads::default();
 
     while session.is_running() {
         let start = now();

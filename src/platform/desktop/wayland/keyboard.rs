@@ -11,8 +11,8 @@ use wayland_client::{Connection, Dispatch, QueueHandle, WEnum};
 use super::Input;
 use super::xkb::Layout;
 use crate::input::Event;
-use crate::platform::keys;
-use crate::platform::window::key_event;
+use crate::platform::desktop::keys;
+use crate::platform::desktop::window::key_event;
 
 pub(super) struct Keyboard {
     pub device: Option<WlKeyboard>,
