@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Canvas, Image, replace_file};
+use super::{Canvas, Image};
 use crate::raster::unpremultiply;
+use crate::storage::replace_file;
 
 impl Canvas {
     /// Saves the picture as a PNG file. If that fails, a file already there is left as it was.

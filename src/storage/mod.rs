@@ -1,11 +1,13 @@
-//! Saved values.
+//! Saved values, and writing files whole.
 
+mod file;
 #[cfg(feature = "save")]
 mod format;
 #[cfg(feature = "save")]
 mod saves;
 mod store;
 
+pub(crate) use file::replace_file;
 #[cfg(all(feature = "save", not(target_arch = "wasm32")))]
 pub(crate) use format::MAX_BYTES;
 #[cfg(feature = "save")]

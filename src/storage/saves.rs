@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Store, format};
+use super::format;
+use super::store::Store;
 
 /// The keys whose last load failed, each with the reason.
 ///

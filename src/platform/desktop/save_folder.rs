@@ -5,9 +5,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
 
-use crate::storage::{MAX_BYTES, Store};
+use crate::storage::{MAX_BYTES, Store, replace_file};
 
 /// One game's folder of saves. It is made by the first write.
 pub(crate) struct SaveFolder {
@@ -54,8 +53,8 @@ impl Store for SaveFolder {
     fn write(&mut self, key: &str, text: &str) -> Result<()> {
         let (folder, path) = (self.folder()?, self.file(key)?);
         fs::create_dir_all(folder)
-            .and_then(|()| AtomicWriteFile::open(&path))
-            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.commit()))
+            .map_err(Into::into)
+            .and_then(|()| replace_file(&path, |file| Ok(file.write_all(text.as_bytes())?)))
             .with_context(|| path.display().to_string())
     }
 

@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
 use super::palette::{self, CLEAR, CLEAR_INDEX};
-use crate::canvas::{Canvas, replace_file};
+use crate::canvas::Canvas;
+use crate::storage::replace_file;
 
 /// A GIF counts in hundredths of a second, and browsers stretch a delay of 1 to 10. So time is cut
 /// into slots of 2, and a frame that shares its slot with an earlier one is left out.

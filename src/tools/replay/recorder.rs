@@ -65,7 +65,7 @@ impl Recorder {
     /// until that has worked.
     pub fn open(&mut self, path: &Path) -> Result<()> {
         let mut opened = None;
-        crate::canvas::replace_file(path, |file| {
+        crate::storage::replace_file(path, |file| {
             // A replay holds every key that was typed.
             #[cfg(unix)]
             if file.metadata()?.is_file() {
