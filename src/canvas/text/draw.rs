@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::fmt::Display;
 
 use super::cache::Cache;
-use super::font::{EM, Glyph};
+use super::face::EM;
+use super::font::Glyph;
 use super::layout::Layout;
 use super::shape::{Fit, Shape};
 use super::style::TextStyle;

@@ -1,16 +1,11 @@
 //! A chain of typefaces that ends in the built-in one.
 
 use std::fmt;
-#[cfg(feature = "ttf")]
 use std::sync::Arc;
 
 use super::builtin;
-#[cfg(feature = "ttf")]
-use super::face::Face;
+use super::face::{EM, Face, Metrics};
 use super::shape::{Fit, Shape};
-
-/// Text is laid out in thirteenths of its size, in which the built-in font's measures are whole.
-pub(super) const EM: f32 = builtin::HEIGHT as f32;
 
 /// A typeface for [`TextStyle::font`](super::TextStyle::font). It is cheap to clone.
 ///
@@ -18,9 +13,7 @@ pub(super) const EM: f32 = builtin::HEIGHT as f32;
 /// `Font::from_bytes` read TrueType and OpenType files.
 #[derive(Clone, Default)]
 pub struct Font {
-    #[cfg(feature = "ttf")]
-    faces: Arc<[Arc<Face>]>,
-    _private: (),
+    pub(super) faces: Arc<[Arc<dyn Face>]>,
 }
 
 /// A character as a font draws it.
@@ -44,19 +37,15 @@ impl Glyph {
     }
 
     /// Tells its face from all others.
-    #[cfg_attr(not(feature = "ttf"), expect(unused_variables))]
     pub fn serial(self, font: Option<&Font>) -> u32 {
-        #[cfg(feature = "ttf")]
         if let Some(face) = font.and_then(|font| font.faces.get(self.face)) {
-            return face.serial;
+            return face.serial();
         }
         0
     }
 
     /// A stamp for `fit`, or with none an outline.
-    #[cfg_attr(not(feature = "ttf"), expect(unused_variables))]
     pub fn shape(self, font: Option<&Font>, fit: Option<Fit>) -> Shape {
-        #[cfg(feature = "ttf")]
         if let Some(face) = font.and_then(|font| font.faces.get(self.face)) {
             return face.shape(self.id, fit);
         }
@@ -65,13 +54,6 @@ impl Glyph {
             None => builtin::outline(self.id),
         }
     }
-}
-
-/// The height of a line, and the distance from its top to its baseline.
-#[derive(Clone, Copy)]
-pub(super) struct Metrics {
-    pub height: f32,
-    pub baseline: f32,
 }
 
 impl Metrics {
@@ -83,24 +65,7 @@ impl Metrics {
     }
 }
 
-#[cfg(feature = "ttf")]
 impl Font {
-    /// Reads a TrueType or OpenType font, or the first of a collection.
-    ///
-    /// ```
-    /// # use onframe::prelude::*;
-    /// # let bytes = std::fs::read("tests/assets/files/gpos.ttf")?;
-    /// let font = Font::from_bytes(&bytes)?;
-    /// let style = TextStyle::new(Color::WHITE).font(&font).size(24);
-    /// # anyhow::Ok(())
-    /// ```
-    pub fn from_bytes(bytes: &[u8]) -> anyhow::Result<Self> {
-        Ok(Self {
-            faces: Arc::new([Arc::new(Face::new(bytes.to_vec())?)]),
-            _private: (),
-        })
-    }
-
     /// This font, with `other` for the characters that it lacks.
     ///
     /// ```no_run
@@ -112,7 +77,6 @@ impl Font {
     pub fn fallback(&self, other: &Font) -> Self {
         Self {
             faces: self.faces.iter().chain(&*other.faces).cloned().collect(),
-            _private: (),
         }
     }
 
@@ -128,7 +92,7 @@ impl Font {
     }
 
     fn metrics(&self) -> Option<Metrics> {
-        self.faces.first().map(|face| face.metrics)
+        self.faces.first().map(|face| face.metrics())
     }
 
     pub(super) fn kerning(&self, left: Glyph, right: Glyph) -> f32 {
@@ -136,21 +100,6 @@ impl Font {
             Some(face) if left.face == right.face => face.kerning(left.id, right.id),
             _ => 0.0,
         }
-    }
-}
-
-#[cfg(not(feature = "ttf"))]
-impl Font {
-    fn find(&self, _: char) -> Option<Glyph> {
-        None
-    }
-
-    fn metrics(&self) -> Option<Metrics> {
-        None
-    }
-
-    pub(super) fn kerning(&self, _: Glyph, _: Glyph) -> f32 {
-        0.0
     }
 }
 

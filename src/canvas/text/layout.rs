@@ -5,7 +5,8 @@ use std::fmt::{Display, Write};
 use std::mem;
 use std::ops::Range;
 
-use super::font::{EM, Glyph, Metrics};
+use super::face::{EM, Metrics};
+use super::font::Glyph;
 use super::style::TextStyle;
 use crate::math::{Vec2, vec2};
 
@@ -49,6 +50,18 @@ struct Break {
     /// Where the line would end, and where the next would start. Spaces lie between.
     end: f32,
     resume: f32,
+}
+
+impl TextStyle<'_> {
+    /// The width of the longest line of `text`, and the height of all its lines.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// assert_eq!(TextStyle::default().measure("two\nlines"), vec2(30.0, 26.0));
+    /// ```
+    pub fn measure(&self, text: impl Display) -> Vec2 {
+        Layout::new(&text, self).size() * (self.size / EM)
+    }
 }
 
 impl Layout {

@@ -3,12 +3,13 @@
 mod builtin;
 mod cache;
 mod draw;
-#[cfg(feature = "ttf")]
 mod face;
 mod font;
 mod layout;
 mod shape;
 mod style;
+#[cfg(feature = "ttf")]
+mod truetype;
 
 pub use font::Font;
 pub use style::TextStyle;

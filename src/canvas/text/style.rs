@@ -1,9 +1,7 @@
 //! How text looks and where it sits.
 
-use std::fmt::Display;
-
-use super::font::{EM, Font};
-use super::layout::Layout;
+use super::face::EM;
+use super::font::Font;
 use crate::math::{Number, Vec2};
 use crate::raster::Color;
 
@@ -78,16 +76,6 @@ impl<'a> TextStyle<'a> {
     pub const fn font(self, font: &'a Font) -> Self {
         let font = Some(font);
         Self { font, ..self }
-    }
-
-    /// The width of the longest line of `text`, and the height of all its lines.
-    ///
-    /// ```
-    /// # use onframe::prelude::*;
-    /// assert_eq!(TextStyle::default().measure("two\nlines"), vec2(30.0, 26.0));
-    /// ```
-    pub fn measure(&self, text: impl Display) -> Vec2 {
-        Layout::new(&text, self).size() * (self.size / EM)
     }
 }
 
