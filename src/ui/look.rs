@@ -1,7 +1,8 @@
 //! Where widgets go and how they are drawn.
 
 use super::pointer::Pointer;
-use super::widgets::{Kind, PLOT_SAMPLES, Row, Ui};
+use super::row::{Kind, Row};
+use super::widgets::{PLOT_SAMPLES, Ui};
 use crate::canvas::{Canvas, TextStyle};
 use crate::math::{Rect, Vec2, vec2};
 use crate::raster::Color;

@@ -2,6 +2,7 @@
 
 mod look;
 mod pointer;
+mod row;
 mod widgets;
 
 pub use widgets::{SliderValue, Ui};

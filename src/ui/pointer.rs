@@ -1,6 +1,6 @@
 //! Which mouse events belong to the panel, and what they do to its widgets.
 
-use super::widgets::Ui;
+use super::row::Row;
 use crate::input::{Event, Mouse, MouseAction, MouseButton};
 use crate::math::Vec2;
 
@@ -11,14 +11,12 @@ pub(super) struct Pointer {
     pub grab: Option<Vec2>,
 }
 
-impl Ui {
-    /// Acts on `event`, and returns what the program should see of it.
-    ///
+impl Pointer {
     /// Releases pass through: one whose press was taken here is dropped later as a stray, and one
     /// that ends a drag begun in the game must reach it.
-    pub(crate) fn filter(&mut self, event: Event) -> Option<Event> {
+    pub fn filter(&mut self, event: Event, rows: &mut [Row]) -> Option<Event> {
         if event == Event::Focus(false) {
-            self.let_go();
+            self.let_go(rows);
         }
         let Event::Mouse(Mouse { pos, action }) = event else {
             return Some(event);
@@ -26,15 +24,14 @@ impl Ui {
         if !pos.is_finite() {
             return None;
         }
-        self.pointer.pos = pos;
-        let rows = &mut self.rows[..self.count];
+        self.pos = pos;
         let on_panel = rows.iter().any(|row| row.backing.contains(pos));
 
         let pressed = action == MouseAction::Pressed(MouseButton::Left);
         if pressed {
-            self.pointer.grab = on_panel.then_some(pos);
+            self.grab = on_panel.then_some(pos);
         }
-        for row in rows {
+        for row in &mut *rows {
             if pressed {
                 row.grabbed = row.rect.contains(pos);
                 row.clicks += u32::from(row.grabbed);
@@ -46,7 +43,7 @@ impl Ui {
             }
         }
         if action == MouseAction::Released(MouseButton::Left) {
-            self.let_go();
+            self.let_go(rows);
         }
 
         let taken =
@@ -58,8 +55,8 @@ impl Ui {
         })
     }
 
-    fn let_go(&mut self) {
-        self.pointer.grab = None;
-        self.rows.iter_mut().for_each(|row| row.grabbed = false);
+    fn let_go(&mut self, rows: &mut [Row]) {
+        self.grab = None;
+        rows.iter_mut().for_each(|row| row.grabbed = false);
     }
 }
