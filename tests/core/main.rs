@@ -5,6 +5,7 @@ mod dev_tools;
 mod input;
 mod layout;
 mod lifecycle;
+mod manual;
 mod portable;
 mod probe;
 mod replay;

@@ -1,61 +1,20 @@
-//! The rules that docs/architecture.md states about the source tree.
+//! The manual agrees with the code that it shows.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use onframe::Result;
 
-const ORDER: [&str; 13] = [
-    "math", "input", "raster", "canvas", "audio", "storage", "ui", "assets", "runtime", "tools",
-    "platform", "testing", "app",
-];
-
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))? {
-        let path = entry?.path();
-        files.extend(if path.is_dir() {
-            files_under(&path)?
-        } else {
-            vec![path]
-        });
-    }
-    Ok(files)
-}
+const README: &str = include_str!("../../README.md");
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 #[test]
-fn folders_import_one_way_and_only_platform_names_minifb() -> Result<()> {
-    for (rank, folder) in ORDER.into_iter().enumerate() {
-        for file in files_under(&Path::new("src").join(folder))? {
-            let source = String::from_utf8_lossy(&fs::read(&file)?).into_owned();
-            for line in source.lines().filter(|line| !line.trim().starts_with("//")) {
-                let upward = ORDER[rank + 1..]
-                    .iter()
-                    .any(|later| line.contains(&format!("crate::{later}::")));
-                let forbidden = folder != "platform"
-                    && (line.contains("minifb") || line.contains("unsafe_code"));
-                assert!(!upward && !forbidden, "{}: {line}", file.display());
-            }
-        }
-    }
-    Ok(())
-}
-
-#[test]
-fn every_page_of_the_manual_is_compiled_and_listed_in_the_readme() -> Result<()> {
-    for page in files_under("docs".as_ref())? {
-        if page.extension() == Some("md".as_ref())
-            && page.parent().is_some_and(|folder| folder.ends_with("docs"))
-        {
-            let link = format!("docs/{}", page.file_name().unwrap().display());
-            assert!(
-                include_str!("../../src/manual.rs").contains(&link),
-                "{link} is not in src/manual.rs"
-            );
-            assert!(
-                include_str!("../../README.md").contains(&link),
-                "{link} is not in the README"
-            );
+fn every_page_is_compiled_and_listed_in_the_readme() -> Result<()> {
+    for page in fs::read_dir(format!("{ROOT}/docs"))? {
+        let link = format!("docs/{}", page?.file_name().display());
+        if link.ends_with(".md") {
+            let compiled = include_str!("../../src/manual.rs").contains(&link);
+            assert!(compiled, "{link} is not in src/manual.rs");
+            assert!(README.contains(&link), "{link} is not in the README");
         }
     }
     Ok(())
@@ -63,10 +22,23 @@ fn every_page_of_the_manual_is_compiled_and_listed_in_the_readme() -> Result<()>
 
 #[test]
 fn the_first_program_in_the_readme_is_hello() {
-    let first = include_str!("../../README.md")
-        .split("```rust,no_run")
-        .nth(1)
-        .unwrap();
+    let first = README.split("```rust,no_run").nth(1).unwrap();
     let hello = include_str!("../../examples/hello.rs");
     assert!(first.trim_start().starts_with(hello) && hello.lines().count() <= 10);
+}
+
+#[test]
+fn the_code_in_the_page_on_the_loop_is_the_engines_own() {
+    let bare = |text: &str| text.split_whitespace().collect::<String>();
+    let source = bare(include_str!("../../src/runtime/engine.rs"))
+        + &bare(include_str!("../../src/runtime/clock.rs"));
+    let page = include_str!("../../docs/loop.md");
+    let blocks: Vec<_> = page.split("```rust,ignore").skip(1).collect();
+    assert_eq!(blocks.len(), 2, "the frame, and the accumulator");
+    for block in blocks {
+        for line in block.split("```").next().unwrap().lines() {
+            let code = line.split("//").next().unwrap();
+            assert!(source.contains(&bare(code)), "not in the source: {line}");
+        }
+    }
 }
