@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { open, Picture, site, sleep, test, until } from "./harness.js";
 
 const [GOLD, WHITE] = [0xffd700, 0xffffff];
-const portable = (name) => readFileSync(new URL(`../../tests/core/portable/${name}`, import.meta.url));
+const portable = (name) => readFileSync(new URL(`../core/portable/${name}`, import.meta.url));
 
 // Waits for a screenshot that passes `check`.
 const see = (game, what, check) =>
