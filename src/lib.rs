@@ -68,6 +68,7 @@ mod assets;
 mod audio;
 mod canvas;
 mod input;
+mod kit;
 #[cfg(doctest)]
 mod manual;
 mod math;
@@ -81,13 +82,14 @@ mod ui;
 
 pub use anyhow::{self, Result};
 pub use app::{App, AppBuilder, Game};
-pub use assets::{Animation, Asset, Assets, Contacts, MapObject, Properties, Tile, Tilemap};
+pub use assets::{Asset, Assets};
 pub use audio::{Cue, Playback, Sound, Wave};
 pub use canvas::{Camera, Canvas, Curve, Font, Gradient, Image, Paint, Sprite, TextStyle};
 pub use input::{
     Button, Event, Gamepad, Key, KeyAction, Keyboard, Modifiers, Mouse, MouseAction, MouseButton,
     PadAction, PadButton, Stick,
 };
+pub use kit::{Animation, Contacts, MapObject, Properties, Tile, Tilemap};
 pub use math::{
     Affine2, Circle, Hitbox, IVec2, Interval, IntoVec2, Number, Rect, Timer, Vec2, ease, ivec2,
     vec2,

@@ -11,8 +11,8 @@ use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::binary::raw_file::parse_raw_file;
 use aseprite_loader::loader::{AsepriteFile, LayerSelection};
 
-use super::animation::{Frame, Order, Reel, Tag};
 use crate::canvas::Image;
+use crate::kit::animation::{Frame, Order, Reel, Tag};
 
 const DAMAGED: &str = "the Aseprite file is truncated or damaged";
 /// All frames together: as many as the largest image has.

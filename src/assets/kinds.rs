@@ -117,7 +117,7 @@ mod sound {
 #[cfg(feature = "aseprite")]
 mod animation {
     use super::*;
-    use crate::assets::animation::{Animation, Reel};
+    use crate::kit::animation::{Animation, Reel};
 
     impl Animation {
         /// Loads all frames of an Aseprite file; [`Animation::tag`] picks a part of them.
@@ -152,7 +152,7 @@ mod animation {
 #[cfg(feature = "tiled")]
 mod map {
     use super::*;
-    use crate::assets::map::{Tilemap, tiled};
+    use crate::{assets::tiled, kit::Tilemap};
 
     impl Tilemap {
         /// Loads an orthogonal map saved by Tiled, with its tilesets, templates and images.

@@ -29,7 +29,7 @@ static WATCHED: Mutex<Vec<Watched>> = Mutex::new(Vec::new());
 static RELOADS: AtomicU32 = AtomicU32::new(0);
 
 /// Changes whenever an asset may have, for those who keep pictures made from assets.
-pub(super) fn reloads() -> u32 {
+pub(crate) fn reloads() -> u32 {
     RELOADS.load(Relaxed)
 }
 
@@ -220,7 +220,7 @@ mod tests {
     #[test]
     #[cfg(feature = "tiled")]
     fn a_map_follows_its_own_file_and_those_that_it_names() {
-        use crate::assets::Tilemap;
+        use crate::kit::Tilemap;
 
         let folder = Folder::new("map-reload");
         let level = |image: &str, cells: &str| {

@@ -2,8 +2,6 @@
 
 mod cue;
 #[cfg(feature = "audio")]
-mod decode;
-#[cfg(feature = "audio")]
 mod mixer;
 mod sound;
 mod synth;
@@ -11,5 +9,7 @@ mod synth;
 pub use cue::{Cue, Playback};
 #[cfg(feature = "audio")]
 pub(crate) use mixer::Mixer;
+#[cfg(feature = "audio")]
+pub(crate) use sound::MAX_FRAMES;
 pub use sound::Sound;
 pub use synth::Wave;

@@ -5,18 +5,18 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 // The mixer's own type, so that playing a sound copies none of it.
 #[cfg(feature = "audio")]
-pub(super) use kira::Frame;
+pub(crate) use kira::Frame;
 
 /// One instant of sound.
 #[cfg(not(feature = "audio"))]
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub left: f32,
     pub right: f32,
 }
 
 /// The most frames in one sound: 23 minutes at 48 kHz, in 512 MiB.
-pub(super) const MAX_FRAMES: usize = 1 << 26;
+pub(crate) const MAX_FRAMES: usize = 1 << 26;
 
 /// An effect or a piece of music, from a file or the synthesiser. It is cheap to clone.
 ///
@@ -33,7 +33,7 @@ pub(super) const MAX_FRAMES: usize = 1 << 26;
 pub struct Sound(Arc<Mutex<Samples>>);
 
 #[derive(Clone)]
-pub(super) struct Samples {
+pub(crate) struct Samples {
     /// Frames a second.
     pub rate: u32,
     pub frames: Arc<[Frame]>,
@@ -48,7 +48,7 @@ impl PartialEq for Samples {
 
 impl Sound {
     /// Takes left and right levels. One that is not finite would poison the mix, so it is silence.
-    pub(super) fn new(rate: u32, levels: impl Iterator<Item = [f32; 2]>) -> Self {
+    pub(crate) fn new(rate: u32, levels: impl Iterator<Item = [f32; 2]>) -> Self {
         let frames = levels
             .map(|pair| pair.map(|level| if level.is_finite() { level } else { 0.0 }))
             .map(|[left, right]| Frame { left, right })
@@ -62,7 +62,7 @@ impl Sound {
         (samples.frames.len() as f64 / f64::from(samples.rate)) as f32
     }
 
-    pub(super) fn samples(&self) -> Samples {
+    pub(crate) fn samples(&self) -> Samples {
         self.lock().clone()
     }
 

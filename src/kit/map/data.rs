@@ -9,38 +9,38 @@ use glam::BVec2;
 use super::blocks::Blocks;
 use super::grid::{Cells, Grid};
 use super::object::{MapObject, Properties, Tile};
-use crate::assets::animation::{Clip, Frame, Order};
 use crate::canvas::Image;
+use crate::kit::animation::{Clip, Frame, Order};
 use crate::math::{Rect, Vec2, vec2};
 use crate::raster::Color;
 
 /// What `set_tile` cannot change is shared between copies.
 #[derive(Clone, Default)]
-pub(in crate::assets) struct Map {
-    pub(super) tile_size: Vec2,
-    pub(super) size: Vec2,
+pub(crate) struct Map {
+    pub(crate) tile_size: Vec2,
+    pub(crate) size: Vec2,
     /// Where the editor's (0, 0) lies.
-    pub(super) origin: Vec2,
-    pub(super) parallax_origin: Vec2,
-    pub(super) background: Option<Color>,
+    pub(crate) origin: Vec2,
+    pub(crate) parallax_origin: Vec2,
+    pub(crate) background: Option<Color>,
     /// Along which axes tiles are drawn last to first.
-    pub(super) backwards: BVec2,
+    pub(crate) backwards: BVec2,
     /// From the bottom up, with groups flattened.
-    pub(super) layers: Vec<Layer>,
+    pub(crate) layers: Vec<Layer>,
     /// By tile ID.
-    pub(super) kinds: Arc<Vec<Option<Kind>>>,
+    pub(crate) kinds: Arc<Vec<Option<Kind>>>,
     /// Its images by a hash of their file and transparent colour, for the next version to share.
     #[cfg(feature = "tiled")]
-    pub(super) decoded: Arc<HashMap<u64, Image>>,
-    pub(super) blocks: Blocks,
+    pub(crate) decoded: Arc<HashMap<u64, Image>>,
+    pub(crate) blocks: Blocks,
     /// Whether any layer or tile says that it blocks.
-    pub(super) marks_solids: bool,
-    pub(super) objects: Arc<Vec<MapObject>>,
-    pub(super) properties: Properties,
+    pub(crate) marks_solids: bool,
+    pub(crate) objects: Arc<Vec<MapObject>>,
+    pub(crate) properties: Properties,
 }
 
 #[derive(Clone)]
-pub(super) struct Layer {
+pub(crate) struct Layer {
     /// The names of its groups from the outside in, and its own.
     pub names: Vec<String>,
     pub properties: Properties,
@@ -57,7 +57,7 @@ pub(super) struct Layer {
 
 #[derive(Clone)]
 #[cfg_attr(not(feature = "tiled"), expect(dead_code))]
-pub(super) enum Content {
+pub(crate) enum Content {
     Tiles(Grid),
     Image {
         image: Image,
@@ -69,7 +69,7 @@ pub(super) enum Content {
 
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(not(feature = "tiled"), expect(dead_code))]
-pub(super) enum Blocking {
+pub(crate) enum Blocking {
     Never,
     FromAbove,
     Always,
@@ -77,7 +77,7 @@ pub(super) enum Blocking {
 
 /// One tile of a tileset.
 #[derive(Clone)]
-pub(super) struct Kind {
+pub(crate) struct Kind {
     pub image: Image,
     /// Empty unless it is animated.
     pub frames: Vec<Frame>,
@@ -94,16 +94,16 @@ pub(super) struct Kind {
 }
 
 impl Map {
-    pub(super) fn kind(&self, tile: Tile) -> Option<&Kind> {
+    pub(crate) fn kind(&self, tile: Tile) -> Option<&Kind> {
         self.kinds.get(tile.id as usize)?.as_ref()
     }
 
     /// The cells of `layer` whose tiles may touch the rectangle from `min` to `max` in its pixels.
-    pub(super) fn cells_near(&self, layer: &Layer, min: Vec2, max: Vec2) -> Cells {
+    pub(crate) fn cells_near(&self, layer: &Layer, min: Vec2, max: Vec2) -> Cells {
         self.cells_under(min - layer.overhang, max + layer.overhang)
     }
 
-    pub(super) fn cells_under(&self, min: Vec2, max: Vec2) -> Cells {
+    pub(crate) fn cells_under(&self, min: Vec2, max: Vec2) -> Cells {
         let count = self.size / self.tile_size;
         let clamp = |cell: Vec2| cell.max(Vec2::ZERO).min(count).as_ivec2();
         Cells {

@@ -10,8 +10,7 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::default::{get_codecs, get_probe};
 
-use super::Sound;
-use super::sound::MAX_FRAMES;
+use crate::audio::{MAX_FRAMES, Sound};
 
 const FORMATS: &str = "WAV, Ogg Vorbis or MP3";
 const TOO_LONG: &str = "the sound is longer than the limit of 2^26 samples (23 minutes at 48 kHz)";

@@ -5,9 +5,9 @@ use glam::BVec2;
 
 use super::element::Element;
 use super::{Loader, MAX_CELLS, MAX_SIDE, cells, values};
-use crate::assets::map::data::{Content, Layer};
-use crate::assets::map::grid::Grid;
-use crate::assets::map::object::Tile;
+use crate::kit::Tile;
+use crate::kit::map::data::{Content, Layer};
+use crate::kit::map::grid::Grid;
 use crate::math::{IVec2, ivec2};
 use crate::raster::Color;
 

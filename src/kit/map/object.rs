@@ -46,7 +46,7 @@ impl Tile {
     }
 
     #[inline]
-    pub(super) fn unpack(cell: u32) -> Self {
+    pub(crate) fn unpack(cell: u32) -> Self {
         Self {
             id: cell & ID,
             flip_x: cell & FLIP_X != 0,
@@ -55,7 +55,7 @@ impl Tile {
         }
     }
 
-    pub(super) fn pack(self) -> u32 {
+    pub(crate) fn pack(self) -> u32 {
         let bit = |on, bit| if on { bit } else { 0 };
         let flips = bit(self.flip_x, FLIP_X) | bit(self.flip_y, FLIP_Y);
         self.id | flips | bit(self.flip_diagonal, FLIP_DIAGONAL)
@@ -101,7 +101,7 @@ pub struct MapObject {
 
 /// The custom properties of a map, layer, tile or object.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Properties(pub(super) BTreeMap<String, String>);
+pub struct Properties(pub(crate) BTreeMap<String, String>);
 
 impl Properties {
     /// The property as a number, `bool` or `String`; `None` if it is missing or is not one.

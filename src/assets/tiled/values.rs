@@ -4,8 +4,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::MAX_SIDE;
 use super::element::Element;
-use crate::assets::map::data::Blocking;
-use crate::assets::map::object::Properties;
+use crate::kit::Properties;
+use crate::kit::map::data::Blocking;
 use crate::math::{self, IVec2, Vec2, ivec2, vec2};
 use crate::raster::Color;
 

@@ -20,7 +20,7 @@ const SIDE: f32 = 128.0;
 const MAX_BLOCKS: usize = 600;
 
 #[derive(Default)]
-pub(super) struct Blocks(Mutex<Store>);
+pub(crate) struct Blocks(Mutex<Store>);
 
 #[derive(Clone, Default)]
 struct Store {

@@ -1,14 +1,12 @@
-//! Tile maps: loading, reading, changing, drawing and moving through them.
+//! Tile maps: reading, changing, drawing and moving through them.
 
 mod ascii;
 mod blocks;
-mod data;
+pub(crate) mod data;
 mod draw;
-mod grid;
+pub(crate) mod grid;
 mod object;
 mod slide;
-#[cfg(feature = "tiled")]
-pub(super) mod tiled;
 mod tilemap;
 
 pub use object::{MapObject, Properties, Tile};

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use super::element::Element;
 use super::{Loader, beside, values};
-use crate::assets::map::data::Layer;
-use crate::assets::map::object::{MapObject, Tile};
+use crate::kit::map::data::Layer;
+use crate::kit::{MapObject, Tile};
 use crate::math::{Rect, Vec2, vec2};
 
 impl Loader<'_> {

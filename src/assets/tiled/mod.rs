@@ -15,10 +15,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::BVec2;
 
-use super::data::{Blocking, Content, Layer, Map};
-use super::grid::SIDE;
 use crate::assets::files::{Files, cannot_load, portable};
 use crate::canvas::Image;
+use crate::kit::map::data::{Blocking, Content, Layer, Map};
+use crate::kit::map::grid::SIDE;
 use crate::math::{IVec2, Vec2, ivec2};
 use element::Element;
 use tileset::Tileset;
@@ -29,11 +29,7 @@ const MAX_SIDE: i32 = 65_536;
 const MAX_CELLS: usize = 200_000_000;
 
 /// `earlier` stays in memory beside the map that replaces it, so it is left with little of its own.
-pub(in crate::assets) fn load(
-    files: &mut Files,
-    path: &Path,
-    earlier: Option<&Map>,
-) -> Result<Map> {
+pub(super) fn load(files: &mut Files, path: &Path, earlier: Option<&Map>) -> Result<Map> {
     earlier.inspect(|map| map.blocks.clear());
     let root = files.decode(path, |bytes| Element::parse(bytes, "map"))?;
     let loader = Loader {

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::element::Element;
 use super::{Loader, beside, objects, values};
-use crate::assets::animation::Frame;
 use crate::assets::files::cannot_load;
-use crate::assets::map::data::Kind;
 use crate::canvas::Image;
+use crate::kit::animation::Frame;
+use crate::kit::map::data::Kind;
 use crate::math::{Rect, Vec2, ivec2, vec2};
 use crate::raster::{Color, premultiply};
 

@@ -23,7 +23,7 @@ use crate::math::Number;
 /// ```
 #[derive(Clone)]
 pub struct Animation {
-    pub(super) reel: Live<Reel>,
+    pub(crate) reel: Live<Reel>,
     /// Kept by name, so that it follows a reloaded file.
     tag: Option<String>,
     ping_pong: bool,
@@ -33,19 +33,19 @@ pub struct Animation {
 
 /// One frame at least, and tags that lie within the frames.
 #[derive(Clone, Default)]
-pub(super) struct Reel {
+pub(crate) struct Reel {
     pub frames: Vec<Frame>,
     pub tags: Vec<Tag>,
 }
 
 #[derive(Clone)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub image: Image,
     pub seconds: f64,
 }
 
 #[derive(Clone)]
-pub(super) struct Tag {
+pub(crate) struct Tag {
     pub name: String,
     pub frames: Range<usize>,
     pub order: Order,
@@ -53,7 +53,7 @@ pub(super) struct Tag {
 
 /// The order in which frames are shown.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Order {
+pub(crate) struct Order {
     pub reversed: bool,
     pub ping_pong: bool,
     /// How often the frames are run through, a ping-pong's way back included; `None` is for ever.
@@ -76,7 +76,7 @@ impl Animation {
         Self::of(Reel { frames, tags })
     }
 
-    pub(super) fn of(reel: Reel) -> Self {
+    pub(crate) fn of(reel: Reel) -> Self {
         Self {
             reel: Live::new(reel),
             tag: None,
@@ -179,7 +179,7 @@ fn nudged(time: f64) -> f64 {
 }
 
 /// Frames, and how to play them.
-pub(super) struct Clip<'a> {
+pub(crate) struct Clip<'a> {
     pub frames: &'a [Frame],
     pub order: Order,
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use crate::math::{IVec2, ivec2};
 
 /// Tiled's own chunk size, to which it rounds the bounds of an infinite map.
-pub(super) const SIDE: i32 = 16;
+pub(crate) const SIDE: i32 = 16;
 
 type Chunk = [[u32; SIDE as usize]; SIDE as usize];
 
 /// Cells from `min` up to, and without, `max`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cells {
+pub(crate) struct Cells {
     pub min: IVec2,
     pub max: IVec2,
 }
@@ -25,7 +25,7 @@ impl Cells {
 
 /// A number for every cell of the plane; 0 is empty.
 #[derive(Clone, Default)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     /// By row, then column. Shared, since rewind keeps a copy of a changing map for every tick.
     chunks: BTreeMap<(i32, i32), Arc<Chunk>>,
 }

@@ -8,8 +8,8 @@ use anyhow::{Result, bail, ensure};
 use super::data::{Content, Layer, Map};
 use super::grid::Grid;
 use super::object::{MapObject, Properties, Tile};
-use crate::assets::live::Live;
 use crate::canvas::Image;
+use crate::kit::live::Live;
 use crate::math::{IVec2, IntoVec2, Number, Rect, Vec2};
 use crate::raster::Color;
 
@@ -28,14 +28,14 @@ use crate::raster::Color;
 /// ```
 #[derive(Clone)]
 pub struct Tilemap {
-    pub(in crate::assets) map: Live<Map>,
+    pub(crate) map: Live<Map>,
     /// These two are not part of the map, so they outlast a reload.
     pub(super) time: f64,
     pub(super) solid_names: Arc<[String]>,
 }
 
 impl Tilemap {
-    pub(in crate::assets) fn of(map: Map) -> Self {
+    pub(crate) fn of(map: Map) -> Self {
         Self {
             map: Live::new(map),
             time: 0.0,

@@ -6,15 +6,15 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use anyhow::Result;
 
-use super::files::Files;
-use super::watch::Reload;
+use crate::assets::files::Files;
+use crate::assets::watch::Reload;
 
 /// Reads a value from its file. It is given the version that it replaces, to share parts with.
 type Load<T> = fn(&mut Files, &Path, Option<&T>) -> Result<T>;
 
 /// Reads as the newest version of a value. Each version links to the one that replaced it.
 #[derive(Clone)]
-pub(super) struct Live<T> {
+pub(crate) struct Live<T> {
     value: Arc<T>,
     newer: Arc<OnceLock<Live<T>>>,
 }

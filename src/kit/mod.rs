@@ -1,0 +1,8 @@
+//! What games are made of: animations and tile maps.
+
+pub(crate) mod animation;
+mod live;
+pub(crate) mod map;
+
+pub use animation::Animation;
+pub use map::{Contacts, MapObject, Properties, Tile, Tilemap};
