@@ -30,7 +30,6 @@ pages! {
     saves "../docs/saves.md"
     sound "../docs/sound.md"
     testing "../docs/testing.md"
-    timings "../docs/timings.md"
     web "../docs/web.md"
     #[cfg(feature = "ttf")]
     text "../docs/text.md"
