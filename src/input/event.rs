@@ -115,13 +115,22 @@ pub enum PadAction {
 }
 
 impl Event {
-    pub(crate) fn key(key: Key, action: KeyAction) -> Self {
-        let modifiers = Modifiers::default();
+    /// A key going down or up. A repeat is one more press: the engine tells them apart.
+    pub(crate) fn keyboard(key: Key, down: bool, modifiers: Modifiers) -> Self {
+        let action = if down {
+            KeyAction::Pressed
+        } else {
+            KeyAction::Released
+        };
         Self::Keyboard(Keyboard {
             key,
             action,
             modifiers,
         })
+    }
+
+    pub(crate) fn key(key: Key, action: KeyAction) -> Self {
+        Self::keyboard(key, action != KeyAction::Released, Modifiers::default())
     }
 
     pub(crate) fn mouse(pos: Vec2, action: MouseAction) -> Self {

@@ -33,7 +33,7 @@ pub(crate) fn options() -> Result<crate::tools::Options> {
 pub(crate) fn show_error(#[cfg_attr(not(windows), allow(unused))] error: &anyhow::Error) {
     #[cfg(windows)]
     if !options().is_ok_and(|options| options.headless.is_some()) {
-        super::windows::alert_if_no_terminal(&program_name(), &format!("{error:#}"));
+        super::system::alert_if_no_terminal(&program_name(), &format!("{error:#}"));
     }
 }
 

@@ -1,19 +1,16 @@
 //! A program on Linux, Windows or macOS: its window, its save folder and its signals.
 
+mod backend;
 mod driver;
 mod interrupt;
 mod keys;
-#[cfg(target_os = "macos")]
-mod macos;
 #[cfg(feature = "save")]
 mod save_folder;
 mod slow_build;
-#[cfg(all(unix, not(target_vendor = "apple"), feature = "wayland"))]
-mod wayland;
+#[cfg_attr(windows, path = "windows/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
+#[cfg_attr(not(any(windows, target_os = "macos")), path = "linux/mod.rs")]
+mod system;
 mod window;
-#[cfg(windows)]
-mod windows;
-#[cfg(all(unix, not(target_vendor = "apple")))]
-mod x11;
 
 pub(crate) use driver::{host, options, program_name, run, show_error};

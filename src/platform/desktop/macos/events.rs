@@ -6,7 +6,6 @@ use objc2_app_kit::{NSEvent, NSEventMask, NSEventModifierFlags, NSEventType, NSV
 use crate::input::{Event, Key, Modifiers, MouseAction, MouseButton};
 use crate::math::{Vec2, vec2};
 use crate::platform::desktop::keys;
-use crate::platform::desktop::window::key_event;
 
 pub(super) const BUTTONS: NSEventMask = NSEventMask::LeftMouseDown
     .union(NSEventMask::LeftMouseUp)
@@ -133,7 +132,7 @@ impl Input {
     fn key(&mut self, event: &NSEvent, down: bool) {
         let key = keys::mac(event.keyCode().into());
         self.events
-            .extend(key.map(|key| key_event(key, down, modifiers(event))));
+            .extend(key.map(|key| Event::keyboard(key, down, modifiers(event))));
     }
 
     fn modifier(&mut self, event: &NSEvent) {

@@ -23,9 +23,9 @@ use objc2_foundation::NSSize;
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 
 use self::events::Input;
-use super::window::{self, Backend};
 use crate::input::Event;
 use crate::math::{IVec2, ivec2};
+use crate::platform::desktop::backend::{Backend, create, first_size};
 use crate::runtime::Settings;
 
 struct Mac {
@@ -44,9 +44,9 @@ struct Mac {
 pub(super) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
     let main = MainThreadMarker::new().context("macOS opens windows only from the main thread")?;
     // AppKit fits a new window to the screen, and sizes are in points on any screen.
-    let size = window::first_size(settings, 1.0, IVec2::MAX);
+    let size = first_size(settings, 1.0, IVec2::MAX);
     // A minifb window of fixed size would stay that small in fullscreen.
-    let mut minifb = window::create(&settings.title, size, true)?;
+    let mut minifb = create(&settings.title, size, true)?;
     let Ok(RawWindowHandle::AppKit(handle)) = minifb.window_handle().map(|it| it.as_raw()) else {
         bail!("minifb did not open an AppKit window");
     };

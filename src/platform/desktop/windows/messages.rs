@@ -10,7 +10,6 @@ use winapi::um::winuser::*;
 use crate::input::{Event, Key, Modifiers, MouseAction, MouseButton};
 use crate::math::{Vec2, ivec2, vec2};
 use crate::platform::desktop::keys;
-use crate::platform::desktop::window::key_event;
 
 // A window procedure takes no data of ours. It runs on its window's thread, which has no other
 // window, and Windows may call it again from within itself.
@@ -141,7 +140,7 @@ fn on_key(virtual_key: WPARAM, details: LPARAM, down: bool) {
         // SAFETY: it takes no pointers. An on-screen keyboard may give no scan code.
         code |= unsafe { MapVirtualKeyW(virtual_key as u32, MAPVK_VK_TO_VSC) };
     }
-    let send = |key, down| push(key_event(key, down, modifiers()));
+    let send = |key, down| push(Event::keyboard(key, down, modifiers()));
     match keys::windows(code) {
         Some(Key::LeftCtrl) if comes_with_alt_gr() => {}
         // With both held, only the second to come up is reported.

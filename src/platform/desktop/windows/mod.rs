@@ -13,9 +13,9 @@ use winapi::shared::windef::{HWND, RECT};
 use winapi::um::winuser::*;
 
 use self::messages::Listener;
-use super::window::{self, Backend};
 use crate::input::Event;
 use crate::math::{IVec2, ivec2};
+use crate::platform::desktop::backend::{Backend, create, first_size};
 use crate::runtime::Settings;
 
 /// The fields are dropped in this order, so that the listener still has its window.
@@ -35,8 +35,8 @@ pub(super) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
         let room = [SM_CXFULLSCREEN, SM_CYFULLSCREEN].map(|side| GetSystemMetrics(side));
         (GetDpiForSystem() as f32 / 96.0, IVec2::from(room))
     };
-    let size = window::first_size(settings, density, room);
-    let minifb = window::create(&settings.title, size, settings.resizable)?;
+    let size = first_size(settings, density, room);
+    let minifb = create(&settings.title, size, settings.resizable)?;
     let window = minifb.get_window_handle().cast();
     center(window);
     Ok(Box::new(Windows {

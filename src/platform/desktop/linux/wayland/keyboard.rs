@@ -5,14 +5,12 @@ use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use wayland_client::WEnum;
 use wayland_client::protocol::wl_keyboard::{self, KeyState, WlKeyboard};
-use wayland_client::{Connection, Dispatch, QueueHandle, WEnum};
 
-use super::Input;
 use super::xkb::Layout;
 use crate::input::Event;
 use crate::platform::desktop::keys;
-use crate::platform::desktop::window::key_event;
 
 pub(super) struct Keyboard {
     pub device: Option<WlKeyboard>,
@@ -46,14 +44,14 @@ impl Keyboard {
 
     fn report(&mut self, code: u32, down: bool, events: &mut Vec<Event>) {
         let held = self.layout.modifiers();
-        events.extend(keys::linux(code).map(|key| key_event(key, down, held)));
+        events.extend(keys::linux(code).map(|key| Event::keyboard(key, down, held)));
         // With these a key is a command. AltGr is not among them.
         if down && !(held.ctrl || held.alt || held.meta) {
             self.layout.append_typed(code, events);
         }
     }
 
-    fn take(&mut self, event: wl_keyboard::Event, events: &mut Vec<Event>) {
+    pub fn take(&mut self, event: wl_keyboard::Event, events: &mut Vec<Event>) {
         use wl_keyboard::Event::*;
         match event {
             Keymap { fd, size, .. } => {
@@ -93,18 +91,5 @@ impl Keyboard {
             }
             _ => {}
         }
-    }
-}
-
-impl Dispatch<WlKeyboard, ()> for Input {
-    fn event(
-        input: &mut Self,
-        _: &WlKeyboard,
-        event: wl_keyboard::Event,
-        _: &(),
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
-        input.keyboard.take(event, &mut input.events);
     }
 }

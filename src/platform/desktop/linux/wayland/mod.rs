@@ -4,6 +4,7 @@
 //! compositor sends input to every keyboard and pointer object that a program has, so it is read
 //! from a second pair, on minifb's connection.
 
+mod input;
 mod keyboard;
 mod pointer;
 mod toplevel;
@@ -13,18 +14,16 @@ use std::env;
 
 use anyhow::{Context, Result, bail, ensure};
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
-use wayland_client::globals::{GlobalListContents, registry_queue_init};
-use wayland_client::protocol::wl_registry::{self, WlRegistry};
-use wayland_client::protocol::wl_seat::{self, Capability, WlSeat};
-use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle, WEnum, backend};
+use wayland_client::globals::registry_queue_init;
+use wayland_client::{Connection, EventQueue, backend};
 
+use self::input::Input;
 use self::keyboard::Keyboard;
-use self::pointer::Pointer;
 use self::toplevel::Toplevel;
-use super::window::{self, Backend};
 use super::x11;
 use crate::input::Event;
 use crate::math::IVec2;
+use crate::platform::desktop::backend::{Backend, create, first_size};
 use crate::runtime::Settings;
 
 /// The fields are dropped in this order: minifb owns the connection that the others use.
@@ -35,15 +34,8 @@ struct Wayland {
     minifb: minifb::Window,
 }
 
-/// What the compositor's events are delivered to.
-struct Input {
-    keyboard: Keyboard,
-    pointer: Pointer,
-    events: Vec<Event>,
-}
-
 /// Opens a Wayland window where there is a compositor, and else an X11 one.
-pub(super) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
+pub(crate) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
     let Some(name) = env::var_os("WAYLAND_DISPLAY") else {
         return x11::open(settings);
     };
@@ -71,9 +63,9 @@ fn draws_title_bars() -> Result<bool> {
 
 fn open_native(settings: &Settings) -> Result<Box<dyn Backend>> {
     let keyboard = Keyboard::new()?;
-    let size = window::first_size(settings, 1.0, IVec2::MAX);
+    let size = first_size(settings, 1.0, IVec2::MAX);
     // A minifb window of fixed size would stay that small in fullscreen.
-    let minifb = window::create(&settings.title, size, true)?;
+    let minifb = create(&settings.title, size, true)?;
     let Ok(RawDisplayHandle::Wayland(handle)) = minifb.display_handle().map(|it| it.as_raw())
     else {
         bail!("the compositor refused a window");
@@ -82,12 +74,7 @@ fn open_native(settings: &Settings) -> Result<Box<dyn Backend>> {
     let backend = unsafe { backend::Backend::from_foreign_display(handle.display.as_ptr().cast()) };
     let connection = Connection::from_backend(backend);
     let (globals, queue) = registry_queue_init(&connection)?;
-    globals.bind::<WlSeat, _, _>(&queue.handle(), 5..=5, ())?;
-    let input = Input {
-        keyboard,
-        pointer: Pointer::new(&connection, &globals, &queue.handle())?,
-        events: Vec::new(),
-    };
+    let input = Input::new(keyboard, &connection, &globals, &queue.handle())?;
     let fixed_size = (!settings.resizable).then_some(size);
     Ok(Box::new(Wayland {
         input,
@@ -129,46 +116,5 @@ impl Backend for Wayland {
 
     fn show_cursor(&mut self, shown: bool) {
         self.input.pointer.show_cursor(shown);
-    }
-}
-
-impl Dispatch<WlSeat, ()> for Input {
-    fn event(
-        input: &mut Self,
-        seat: &WlSeat,
-        event: wl_seat::Event,
-        _: &(),
-        _: &Connection,
-        queue: &QueueHandle<Self>,
-    ) {
-        let wl_seat::Event::Capabilities {
-            capabilities: WEnum::Value(has),
-        } = event
-        else {
-            return;
-        };
-        let (keyboard, pointer) = (&mut input.keyboard.device, &mut input.pointer.device);
-        if has.contains(Capability::Keyboard) {
-            keyboard.get_or_insert_with(|| seat.get_keyboard(queue, ()));
-        } else if let Some(unplugged) = keyboard.take() {
-            unplugged.release();
-        }
-        if has.contains(Capability::Pointer) {
-            pointer.get_or_insert_with(|| seat.get_pointer(queue, ()));
-        } else if let Some(unplugged) = pointer.take() {
-            unplugged.release();
-        }
-    }
-}
-
-impl Dispatch<WlRegistry, GlobalListContents> for Input {
-    fn event(
-        _: &mut Self,
-        _: &WlRegistry,
-        _: wl_registry::Event,
-        _: &GlobalListContents,
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
     }
 }

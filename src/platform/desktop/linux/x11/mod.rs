@@ -17,10 +17,10 @@ use x11_dl::xlib::{self, XEvent};
 
 use self::connection::Connection;
 use self::text::TextInput;
-use super::keys;
-use super::window::{self, Backend};
 use crate::input::{Event, Modifiers, MouseAction, MouseButton};
 use crate::math::{IVec2, ivec2, vec2};
+use crate::platform::desktop::backend::{Backend, create, first_size};
+use crate::platform::desktop::keys;
 use crate::runtime::Settings;
 
 const INPUT: c_long = xlib::KeyPressMask
@@ -41,11 +41,11 @@ struct X11 {
     connection: Connection,
 }
 
-pub(super) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
+pub(crate) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
     let connection = Connection::open()?;
-    let size = window::first_size(settings, 1.0, connection.screen_size());
+    let size = first_size(settings, 1.0, connection.screen_size());
     let mut text = TextInput::open(&connection)?;
-    let create = || window::create(&settings.title, size, settings.resizable);
+    let create = || create(&settings.title, size, settings.resizable);
     // minifb would pick Wayland wherever it can, so it is shown a socket that is not one.
     #[cfg(feature = "wayland")]
     let create = || with_variable("WAYLAND_DISPLAY", "/dev/null", create);
@@ -180,7 +180,7 @@ fn translate(event: &XEvent) -> Option<Event> {
         kind @ (xlib::KeyPress | xlib::KeyRelease) => {
             let xlib::XKeyEvent { keycode, state, .. } = event.into();
             let key = keys::linux(keycode.checked_sub(8)?)?;
-            window::key_event(key, kind == xlib::KeyPress, modifiers(state))
+            Event::keyboard(key, kind == xlib::KeyPress, modifiers(state))
         }
         kind @ (xlib::ButtonPress | xlib::ButtonRelease) => {
             let xlib::XButtonEvent { x, y, button, .. } = event.into();

@@ -3,15 +3,12 @@
 use std::mem;
 
 use anyhow::Result;
-use wayland_client::globals::GlobalList;
-use wayland_client::protocol::wl_compositor::WlCompositor;
 use wayland_client::protocol::wl_pointer::{self, Axis, ButtonState, WlPointer};
 use wayland_client::protocol::wl_shm::WlShm;
 use wayland_client::protocol::wl_surface::WlSurface;
-use wayland_client::{Connection, Dispatch, QueueHandle, WEnum, delegate_noop};
+use wayland_client::{Connection, WEnum};
 use wayland_cursor::CursorTheme;
 
-use super::Input;
 use crate::input::{Event, MouseAction, MouseButton};
 use crate::math::{Vec2, vec2};
 
@@ -39,14 +36,7 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
-    pub fn new(
-        connection: &Connection,
-        globals: &GlobalList,
-        queue: &QueueHandle<Input>,
-    ) -> Result<Self> {
-        let compositor: WlCompositor = globals.bind(queue, 1..=4, ())?;
-        let arrow = compositor.create_surface(queue, ());
-        let shm = globals.bind(queue, 1..=1, ())?;
+    pub fn new(connection: &Connection, arrow: WlSurface, shm: WlShm) -> Result<Self> {
         let mut theme = CursorTheme::load_or(connection, shm, "default", 24)?;
         let mut tip = (0, 0);
         if let Some(frames) = theme.get_cursor("left_ptr") {
@@ -80,7 +70,7 @@ impl Pointer {
         }
     }
 
-    fn translate(&mut self, event: wl_pointer::Event) -> Option<Event> {
+    pub fn translate(&mut self, event: wl_pointer::Event) -> Option<Event> {
         use wl_pointer::Event::*;
         let action = match event {
             Enter {
@@ -127,20 +117,3 @@ fn scrolled(axis: WEnum<Axis>, notches: f32) -> MouseAction {
         _ => vec2(0.0, -notches),
     })
 }
-
-impl Dispatch<WlPointer, ()> for Input {
-    fn event(
-        input: &mut Self,
-        _: &WlPointer,
-        event: wl_pointer::Event,
-        _: &(),
-        _: &Connection,
-        _: &QueueHandle<Self>,
-    ) {
-        input.events.extend(input.pointer.translate(event));
-    }
-}
-
-delegate_noop!(Input: WlCompositor);
-delegate_noop!(Input: ignore WlShm);
-delegate_noop!(Input: ignore WlSurface);
