@@ -1,5 +1,6 @@
 //! A view of a world larger than the canvas.
 
+use super::digest::{Argument, Digest};
 use super::geometry::{Matrix, Point};
 use crate::math::{IntoVec2, Number, Vec2};
 
@@ -74,6 +75,12 @@ impl Camera {
             shift: Point::from(canvas_size / 2.0) - matrix.turn(self.center.into()),
             ..matrix
         }
+    }
+}
+
+impl Argument for Camera {
+    fn add_to(&self, digest: &mut Digest) {
+        digest.add((self.center, [self.zoom, self.angle]));
     }
 }
 

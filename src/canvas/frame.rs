@@ -13,7 +13,9 @@ impl Canvas {
         self.surface
             .reset(other.surface.width, other.surface.height);
         self.reset_scopes();
-        self.pixels_mut().copy_from_slice(other.pixels());
+        self.surface
+            .pixels()
+            .copy_from_slice(other.surface.pixels());
     }
 
     /// Scales the picture to `size` pixels at `pos` in `window`, whose rows are `stride` long.

@@ -1,5 +1,6 @@
 //! Lines, and shapes with straight sides.
 
+use super::gate::gate;
 use super::geometry::Point;
 use super::{Canvas, Paint};
 use crate::math::{IntoVec2, Number, Vec2, vec2};
@@ -26,12 +27,9 @@ impl Canvas {
         width: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.segment(
-            from.into_vec2(),
-            to.into_vec2(),
-            width.to_f64(),
-            &color.into(),
-        );
+        let (from, to) = (from.into_vec2(), to.into_vec2());
+        let (width, paint) = (width.to_f64(), &color.into());
+        gate!("line", self.segment(from, to, width, paint));
     }
 
     fn segment(&mut self, from: Vec2, to: Vec2, width: f64, paint: &Paint) {
@@ -42,8 +40,7 @@ impl Canvas {
         );
         let (reach, far) = (width * scope.zoom / 2.0, a.abs().max(b.abs()));
         if self.pixel_art || !scope.uniform || reach > WIDEST / 2.0 || far.x.max(far.y) > FARTHEST {
-            self.points.extend([Point::from(from), to.into()]);
-            return self.stroke_points(width, paint);
+            return self.stroke_points(&[from, to], width, paint);
         }
         let length = (b - a).length();
         let direction = (b - a) * (1.0 / length);
@@ -81,8 +78,11 @@ impl Canvas {
         width: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.set_points(&mut points.into_iter().map(IntoVec2::into_vec2));
-        self.stroke_points(width.to_f64(), &color.into());
+        let (width, paint) = (width.to_f64(), &color.into());
+        let points = &mut points.into_iter().map(IntoVec2::into_vec2);
+        self.with_points(points, &|canvas, points| {
+            gate!("polyline", canvas.stroke_points(points, width, paint));
+        });
     }
 
     /// Fills the polygon through `points`. It may be concave, and where it crosses itself every
@@ -99,8 +99,11 @@ impl Canvas {
         points: impl IntoIterator<Item: IntoVec2>,
         color: impl Into<Paint>,
     ) {
-        self.set_points(&mut points.into_iter().map(IntoVec2::into_vec2));
-        self.fill_points(&color.into());
+        let paint = &color.into();
+        let points = &mut points.into_iter().map(IntoVec2::into_vec2);
+        self.with_points(points, &|canvas, points| {
+            gate!("fill_polygon", canvas.fill_points(points, paint));
+        });
     }
 
     /// Fills the triangle with corners `a`, `b` and `c`.
@@ -111,10 +114,11 @@ impl Canvas {
         c: impl IntoVec2,
         color: impl Into<Paint>,
     ) {
-        self.triangle(
-            [a.into_vec2(), b.into_vec2(), c.into_vec2()],
-            f64::INFINITY,
-            &color.into(),
+        let corners = [a.into_vec2(), b.into_vec2(), c.into_vec2()];
+        let paint = &color.into();
+        gate!(
+            "fill_triangle",
+            self.triangle(corners, f64::INFINITY, paint)
         );
     }
 
@@ -127,11 +131,9 @@ impl Canvas {
         width: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.triangle(
-            [a.into_vec2(), b.into_vec2(), c.into_vec2()],
-            width.to_f64(),
-            &color.into(),
-        );
+        let corners = [a.into_vec2(), b.into_vec2(), c.into_vec2()];
+        let (width, paint) = (width.to_f64(), &color.into());
+        gate!("stroke_triangle", self.triangle(corners, width, paint));
     }
 
     fn triangle(&mut self, corners: [Vec2; 3], width: f64, paint: &Paint) {
@@ -155,26 +157,31 @@ impl Canvas {
         });
     }
 
-    fn set_points(&mut self, points: &mut dyn Iterator<Item = Vec2>) {
-        // Taken out, so that a panic in the iterator leaves nothing for the next shape.
-        let mut list = std::mem::take(&mut self.points);
-        list.extend(points.map(Point::from));
-        self.points = list;
+    fn with_points(
+        &mut self,
+        points: &mut dyn Iterator<Item = Vec2>,
+        draw: &dyn Fn(&mut Self, &[Vec2]),
+    ) {
+        let mut list = std::mem::take(&mut self.given_points);
+        list.clear();
+        list.extend(points);
+        draw(self, &list);
+        self.given_points = list;
     }
 
-    fn fill_points(&mut self, paint: &Paint) {
-        let (mut points, crisp) = (std::mem::take(&mut self.points), self.pixel_art);
+    fn fill_points(&mut self, points: &[Vec2], paint: &Paint) {
+        let crisp = self.pixel_art;
         self.fill_outline(paint, &mut |outline| {
-            for point in points.drain(..) {
-                let point = outline.matrix.apply(point);
+            for &point in points {
+                let point = outline.matrix.apply(point.into());
                 outline.add_on_canvas(if crisp { point.snap() } else { point });
             }
         });
-        self.points = points;
     }
 
-    fn stroke_points(&mut self, width: f64, paint: &Paint) {
+    fn stroke_points(&mut self, given: &[Vec2], width: f64, paint: &Paint) {
         let (mut points, crisp) = (std::mem::take(&mut self.points), self.pixel_art);
+        points.extend(given.iter().map(|&point| Point::from(point)));
         let closed = points.len() > 2 && points.first() == points.last();
         self.fill_outline(paint, &mut |outline| {
             outline.stroke(&mut points, closed, width, crisp)

@@ -1,9 +1,11 @@
 //! What users draw with: shapes, images, text and the camera.
 
 mod camera;
+mod digest;
 mod file;
 mod follow;
 mod frame;
+mod gate;
 mod geometry;
 mod image;
 mod lines;
@@ -21,7 +23,7 @@ mod text;
 mod tiles;
 
 pub use camera::Camera;
-
+pub(crate) use digest::{Argument, Digest};
 pub(crate) use file::is_png_name;
 pub use image::Image;
 pub use paint::{Gradient, Paint};
@@ -49,10 +51,13 @@ use crate::raster::{Level, Scaler, Surface};
 pub struct Canvas {
     surface: Surface,
     scope: scopes::Scope,
+    gate: gate::Gate,
     pixel_art: bool,
     /// Working memory, kept so that a warm frame allocates nothing.
     sides: Vec<[geometry::Point; 2]>,
     points: Vec<geometry::Point>,
+    given_points: Vec<Vec2>,
+    given_text: String,
     scaler: Scaler,
 }
 
@@ -67,9 +72,12 @@ impl Canvas {
         Self {
             scope: scopes::Scope::new(surface.area()),
             surface,
+            gate: gate::Gate::new(),
             pixel_art: false,
             sides: Vec::new(),
             points: Vec::new(),
+            given_points: Vec::new(),
+            given_text: String::new(),
             scaler: Scaler::default(),
         }
     }
@@ -122,6 +130,8 @@ fn side(pixels: f64) -> usize {
 impl Clone for Canvas {
     fn clone(&self) -> Self {
         let mut canvas = Self::of_size(1, 1);
+        self.gate.read();
+        canvas.gate.only_pixels = self.gate.only_pixels;
         canvas.surface = self.surface.clone();
         canvas.pixel_art = self.pixel_art;
         canvas.reset_scopes();

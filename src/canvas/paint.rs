@@ -1,6 +1,7 @@
 //! What shapes are filled with.
 
 use super::Canvas;
+use super::digest::{Argument, Digest};
 use super::geometry::{Matrix, Point};
 use crate::math::{IntoVec2, Number, Vec2, vec2};
 use crate::raster::{Area, Color, Command, Op, Ramp, premultiply};
@@ -73,6 +74,18 @@ impl From<Gradient> for Paint {
     #[inline]
     fn from(gradient: Gradient) -> Self {
         Self::Gradient(gradient)
+    }
+}
+
+impl Argument for Paint {
+    fn add_to(&self, digest: &mut Digest) {
+        match self {
+            Self::Color(color) => digest.add(color),
+            Self::Gradient(gradient) => {
+                digest.add([gradient.start, gradient.span]);
+                digest.add((gradient.colors, gradient.radial));
+            }
+        }
     }
 }
 

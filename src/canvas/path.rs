@@ -1,5 +1,7 @@
 //! Bézier paths.
 
+use super::digest::{Argument, Digest};
+use super::gate::gate;
 use super::geometry::Point;
 use super::outline::{MAX_DEPTH, Outline};
 use super::{Canvas, Paint};
@@ -76,15 +78,31 @@ impl Curve {
     }
 }
 
+impl Argument for Curve {
+    fn add_to(&self, digest: &mut Digest) {
+        for step in &self.steps {
+            match step {
+                Step::Move(pos) => digest.add((0_u32, pos)),
+                Step::Line(end) => digest.add((1_u32, end)),
+                Step::Quad(points) => digest.add((2_u32, points)),
+                Step::Cubic(points) => digest.add((3_u32, points)),
+                Step::Close => digest.add(4_u32),
+            }
+        }
+    }
+}
+
 impl Canvas {
     /// Fills every part that `path` winds around, closing any open piece.
     pub fn fill_path(&mut self, path: &Curve, color: impl Into<Paint>) {
-        self.path(path, None, &color.into());
+        let paint = &color.into();
+        gate!("fill_path", self.path(path, None::<f64>, paint));
     }
 
     /// Draws a line `width` wide centred on `path`, with flat ends and round joins.
     pub fn stroke_path(&mut self, path: &Curve, width: impl Number, color: impl Into<Paint>) {
-        self.path(path, Some(width.to_f64()), &color.into());
+        let (width, paint) = (Some(width.to_f64()), &color.into());
+        gate!("stroke_path", self.path(path, width, paint));
     }
 
     fn path(&mut self, path: &Curve, width: Option<f64>, paint: &Paint) {

@@ -1,5 +1,7 @@
 //! Calls that work on pixels rather than shapes.
 
+use super::digest::Digest;
+use super::gate::gate;
 use super::geometry::{Point, point};
 use super::{Canvas, Image};
 use crate::math::{IntoVec2, Number, Vec2, vec2};
@@ -8,6 +10,11 @@ use crate::raster::{self, Area, Blend, Color, Command, Op, unpremultiply};
 impl Canvas {
     /// Replaces every pixel inside the clip with `color`, whatever the transform and blend mode.
     pub fn clear(&mut self, color: Color) {
+        gate!("clear", self.replace_clip(color));
+        self.gate.only_pixels = self.scope.clip.area == self.surface.area();
+    }
+
+    fn replace_clip(&mut self, color: Color) {
         if self.scope.clip.area == self.surface.area() {
             self.surface.discard();
         }
@@ -26,6 +33,10 @@ impl Canvas {
     /// ```
     pub fn fade(&mut self, color: Color, amount: impl Number) {
         let amount = amount.to_f32();
+        gate!("fade", self.fade_clip(color, amount));
+    }
+
+    fn fade_clip(&mut self, color: Color, amount: f32) {
         if amount > 0.0 {
             self.cover_clip(color, Op::Fade(((amount * 255.0 + 0.5) as u8).max(1)));
         }
@@ -58,18 +69,30 @@ impl Canvas {
     fn put_pixel(&mut self, x: f32, y: f32, color: Color) {
         let [left, top, right, bottom] = self.scope.direct;
         if x >= left && x < right && y >= top && y < bottom {
-            let pixel = self.surface.pixel(x as u16 as usize, y as u16 as usize);
-            *pixel = if color.a == 255 {
-                color.bits()
-            } else {
-                raster::blend(*pixel, color)
-            };
+            self.blend_pixel(x, y, color);
         } else {
-            self.paint_pixel(vec2(x, y), color);
+            self.gated_pixel(vec2(x, y), color);
         }
     }
 
+    #[inline(always)]
+    fn blend_pixel(&mut self, x: f32, y: f32, color: Color) {
+        let pixel = self.surface.pixel(x as u16 as usize, y as u16 as usize);
+        *pixel = if color.a == 255 {
+            color.bits()
+        } else {
+            raster::blend(*pixel, color)
+        };
+    }
+
     #[inline(never)]
+    fn gated_pixel(&mut self, pos: Vec2, color: Color) {
+        let exact = self.scope.identity && self.scope.blend == Blend::Alpha;
+        let only_pixels = self.gate.only_pixels && exact;
+        gate!("set_pixel", self.paint_pixel(pos, color));
+        self.gate.only_pixels = only_pixels;
+    }
+
     fn paint_pixel(&mut self, pos: Vec2, color: Color) {
         let pos = pos.floor();
         let (scope, matrix) = (&self.scope, self.scope.matrix);
@@ -98,6 +121,7 @@ impl Canvas {
 
     #[cfg_attr(not(debug_assertions), inline)]
     fn get_pixel(&mut self, pos: Vec2) -> Option<Color> {
+        self.gate.read();
         let (x, y) = index(pos, self.surface.area())?;
         Some(unpremultiply(*self.surface.pixel(x, y)))
     }
@@ -133,10 +157,22 @@ impl Canvas {
     fn shade_runs(&mut self, fill: &(dyn Fn(Vec2, Vec2, &mut [u32]) + Sync)) {
         const RUN: usize = 256;
         let (area, blend, level) = (self.scope.clip.area, self.scope.blend, self.surface.level);
+        let inverse = self.scope.matrix.inverse();
+        let draw = self.admit(const { Digest::name("shade") }, &[]);
         if area.is_empty() {
             return;
         }
-        let inverse = self.scope.matrix.inverse();
+        if let Some(digest) = self.gate.digest() {
+            for pixel in samples(area) {
+                let mut color = [0];
+                fill(inverse.apply(pixel).to_vec2(), Vec2::ZERO, &mut color);
+                digest.add(color);
+            }
+        }
+        self.gate.only_pixels = false;
+        if !draw {
+            return;
+        }
         self.surface.for_each_row(area, &|y, row| {
             let mut colors = [0; RUN];
             for (index, pixels) in row.chunks_mut(RUN).enumerate() {
@@ -151,6 +187,7 @@ impl Canvas {
     /// Every pixel as premultiplied `0xAARRGGBB`, row after row with no padding.
     #[inline]
     pub fn pixels(&mut self) -> &[u32] {
+        self.gate.read();
         self.surface.pixels()
     }
 
@@ -165,6 +202,9 @@ impl Canvas {
     /// ```
     #[inline]
     pub fn pixels_mut(&mut self) -> &mut [u32] {
+        if !self.gate.open {
+            self.lend_pixels();
+        }
         self.surface.pixels()
     }
 
@@ -184,6 +224,16 @@ impl Canvas {
         pixels.extend_from_slice(self.pixels());
         Image::from_premultiplied(width, height, pixels)
     }
+}
+
+/// The pixels of `area` that stand for a whole `shade` in the digest, no two in a row or column.
+fn samples(area: Area) -> impl Iterator<Item = Point> {
+    const COUNT: usize = 61;
+    let along = |start: u16, len: usize, step: usize| (start as usize + len * step / COUNT) as f64;
+    (0..COUNT).map(move |step| {
+        let x = along(area.left, area.width(), step);
+        point(x, along(area.top, area.height(), step * 22 % COUNT))
+    })
 }
 
 /// The column and row that hold `pos`, which counts from the top left of `area`, if it is inside.

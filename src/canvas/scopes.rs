@@ -1,5 +1,6 @@
 //! The transform, clip and blend mode that draw calls are under.
 
+use super::digest::{Argument, Digest};
 use super::geometry::{Clip, Matrix, Point};
 use super::{Camera, Canvas};
 use crate::math::{Affine2, Rect};
@@ -33,17 +34,17 @@ impl Scope {
             identity: true,
             direct: [0.0; 4],
         }
-        .with_direct()
+        .with_direct(true)
     }
 
-    fn with_direct(self) -> Self {
+    fn with_direct(self, open: bool) -> Self {
         let Area {
             left,
             top,
             right,
             bottom,
         } = self.clip.area;
-        let allowed = self.identity && self.blend == Blend::Alpha;
+        let allowed = open && self.identity && self.blend == Blend::Alpha;
         Self {
             direct: if allowed {
                 [left as f32, top as f32, right as f32, bottom as f32]
@@ -65,6 +66,9 @@ struct Entered<'a> {
 impl Drop for Entered<'_> {
     #[inline]
     fn drop(&mut self) {
+        if !self.canvas.gate.open {
+            self.canvas.admit(const { Digest::name("end") }, &[]);
+        }
         // The scope's closure may have put a canvas of another size in this one's place.
         if self.canvas.surface.area() == self.area {
             self.canvas.scope = self.outer;
@@ -84,6 +88,7 @@ impl Canvas {
     /// assert_eq!(canvas.pixel((69, 69)), Some(Color::RED));
     /// ```
     pub fn with_camera<R>(&mut self, camera: Camera, draw: impl FnOnce(&mut Self) -> R) -> R {
+        self.enter("with_camera", &camera);
         self.within(self.transformed(camera.matrix(self.size())), draw)
     }
 
@@ -101,6 +106,7 @@ impl Canvas {
         transform: Affine2,
         draw: impl FnOnce(&mut Self) -> R,
     ) -> R {
+        self.enter("with_transform", &transform);
         self.within(self.transformed(transform.into()), draw)
     }
 
@@ -113,6 +119,7 @@ impl Canvas {
     /// assert_eq!(canvas.pixel((50, 0)), Some(Color::TRANSPARENT));
     /// ```
     pub fn with_clip<R>(&mut self, rect: Rect, draw: impl FnOnce(&mut Self) -> R) -> R {
+        self.enter("with_clip", &rect);
         let scope = self.clipped(rect);
         let before = self.keep_corners(scope.clip.area);
         let result = self.within(scope, draw);
@@ -130,6 +137,7 @@ impl Canvas {
     /// assert_eq!(canvas.pixel((5, 5)), Some(Color::YELLOW));
     /// ```
     pub fn with_blend<R>(&mut self, blend: Blend, draw: impl FnOnce(&mut Self) -> R) -> R {
+        self.enter("with_blend", &blend);
         self.within(
             Scope {
                 blend,
@@ -167,12 +175,18 @@ impl Canvas {
 
     /// Leaves every scope.
     pub(super) fn reset_scopes(&mut self) {
-        self.scope = Scope::new(self.surface.area());
+        self.scope = Scope::new(self.surface.area()).with_direct(self.gate.open);
+    }
+
+    fn enter(&mut self, name: &str, argument: &dyn Argument) {
+        if !self.gate.open {
+            self.admit(Digest::name(name), &[argument]);
+        }
     }
 
     fn within<R>(&mut self, scope: Scope, draw: impl FnOnce(&mut Self) -> R) -> R {
         let entered = Entered {
-            outer: std::mem::replace(&mut self.scope, scope.with_direct()),
+            outer: std::mem::replace(&mut self.scope, scope.with_direct(self.gate.open)),
             area: self.surface.area(),
             canvas: self,
         };
@@ -217,10 +231,12 @@ impl Canvas {
     /// kept, and those outside it are put back afterwards.
     fn keep_corners(&mut self, area: Area) -> Vec<u32> {
         let mut kept = Vec::new();
-        if !self.scope.upright {
+        if !self.scope.upright && !self.gate.blind {
             let stride = self.surface.width;
             for y in area.top as usize..area.bottom as usize {
-                kept.extend(&self.pixels()[y * stride + area.left as usize..][..area.width()]);
+                kept.extend(
+                    &self.surface.pixels()[y * stride + area.left as usize..][..area.width()],
+                );
             }
         }
         kept

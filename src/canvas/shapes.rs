@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use super::gate::gate;
 use super::geometry::{Matrix, Point, point, snap};
 use super::{Canvas, Paint};
 use crate::math::{IntoVec2, Number, Vec2};
@@ -25,7 +26,8 @@ impl Canvas {
     /// ```
     #[inline]
     pub fn fill_rect(&mut self, pos: impl IntoVec2, size: impl IntoVec2, color: impl Into<Paint>) {
-        self.rect(pos.into_vec2(), size.into_vec2(), &color.into());
+        let (pos, size, paint) = (pos.into_vec2(), size.into_vec2(), &color.into());
+        gate!("fill_rect", self.rect(pos, size, paint));
     }
 
     /// Draws the outermost `width` of the rectangle of `size` with a corner at `pos`.
@@ -36,13 +38,9 @@ impl Canvas {
         width: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.round_rect(
-            pos.into_vec2(),
-            size.into_vec2(),
-            0.0,
-            width.to_f64(),
-            &color.into(),
-        );
+        let (pos, size) = (pos.into_vec2(), size.into_vec2());
+        let (width, paint) = (width.to_f64(), &color.into());
+        gate!("stroke_rect", self.round_rect(pos, size, 0.0, width, paint));
     }
 
     /// Fills a rectangle whose corners have `radius`, or as much of it as fits.
@@ -53,12 +51,11 @@ impl Canvas {
         radius: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.round_rect(
-            pos.into_vec2(),
-            size.into_vec2(),
-            radius.to_f64(),
-            FILL,
-            &color.into(),
+        let (pos, size) = (pos.into_vec2(), size.into_vec2());
+        let (radius, paint) = (radius.to_f64(), &color.into());
+        gate!(
+            "fill_round_rect",
+            self.round_rect(pos, size, radius, FILL, paint)
         );
     }
 
@@ -71,12 +68,11 @@ impl Canvas {
         width: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.round_rect(
-            pos.into_vec2(),
-            size.into_vec2(),
-            radius.to_f64(),
-            width.to_f64(),
-            &color.into(),
+        let (pos, size) = (pos.into_vec2(), size.into_vec2());
+        let (radius, width, paint) = (radius.to_f64(), width.to_f64(), &color.into());
+        gate!(
+            "stroke_round_rect",
+            self.round_rect(pos, size, radius, width, paint)
         );
     }
 
@@ -88,7 +84,8 @@ impl Canvas {
         radius: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.circle(center.into_vec2(), radius.to_f32(), FILL, &color.into());
+        let (center, radius, paint) = (center.into_vec2(), radius.to_f32(), &color.into());
+        gate!("fill_circle", self.disc(center, radius, FILL, paint));
     }
 
     /// Draws the outermost `width` of the circle of `radius` around `center`.
@@ -107,12 +104,9 @@ impl Canvas {
         width: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.circle(
-            center.into_vec2(),
-            radius.to_f32(),
-            width.to_f64(),
-            &color.into(),
-        );
+        let (center, radius) = (center.into_vec2(), radius.to_f32());
+        let (width, paint) = (width.to_f64(), &color.into());
+        gate!("stroke_circle", self.disc(center, radius, width, paint));
     }
 
     /// Fills the ellipse around `center` that reaches `radii` along x and y.
@@ -122,7 +116,8 @@ impl Canvas {
         radii: impl IntoVec2,
         color: impl Into<Paint>,
     ) {
-        self.ellipse(center.into_vec2(), radii.into_vec2(), FILL, &color.into());
+        let (center, radii, paint) = (center.into_vec2(), radii.into_vec2(), &color.into());
+        gate!("fill_ellipse", self.ellipse(center, radii, FILL, paint));
     }
 
     /// Draws the outermost `width` of the ellipse around `center` that reaches `radii` along x and y.
@@ -133,12 +128,9 @@ impl Canvas {
         width: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.ellipse(
-            center.into_vec2(),
-            radii.into_vec2(),
-            width.to_f64(),
-            &color.into(),
-        );
+        let (center, radii) = (center.into_vec2(), radii.into_vec2());
+        let (width, paint) = (width.to_f64(), &color.into());
+        gate!("stroke_ellipse", self.ellipse(center, radii, width, paint));
     }
 
     /// Fills a slice of a circle from the angle `start`, clockwise through `sweep`. Angle 0 points
@@ -159,12 +151,11 @@ impl Canvas {
         sweep: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.arc(
-            center.into_vec2(),
-            radius.to_f32(),
-            [start.to_f64(), sweep.to_f64()],
-            FILL,
-            &color.into(),
+        let (center, radius) = (center.into_vec2(), radius.to_f32());
+        let (start, sweep, paint) = (start.to_f64(), sweep.to_f64(), &color.into());
+        gate!(
+            "fill_arc",
+            self.arc(center, radius, [start, sweep], FILL, paint)
         );
     }
 
@@ -178,12 +169,11 @@ impl Canvas {
         width: impl Number,
         color: impl Into<Paint>,
     ) {
-        self.arc(
-            center.into_vec2(),
-            radius.to_f32(),
-            [start.to_f64(), sweep.to_f64()],
-            width.to_f64(),
-            &color.into(),
+        let (center, radius, start) = (center.into_vec2(), radius.to_f32(), start.to_f64());
+        let (sweep, width, paint) = (sweep.to_f64(), width.to_f64(), &color.into());
+        gate!(
+            "stroke_arc",
+            self.arc(center, radius, [start, sweep], width, paint)
         );
     }
 
@@ -319,7 +309,7 @@ impl Canvas {
         }
     }
 
-    fn circle(&mut self, center: Vec2, radius: f32, width: f64, paint: &Paint) {
+    fn disc(&mut self, center: Vec2, radius: f32, width: f64, paint: &Paint) {
         let (Some(border), true) = (self.border(width), radius > 0.0 && radius.is_finite()) else {
             return;
         };
@@ -340,7 +330,7 @@ impl Canvas {
     fn ellipse(&mut self, center: Vec2, radii: Vec2, width: f64, paint: &Paint) {
         let radii = radii.abs();
         if radii.x == radii.y {
-            self.circle(center, radii.x, width, paint);
+            self.disc(center, radii.x, width, paint);
         } else if let (Some(width), true) = (
             self.border(width),
             radii.min_element() > 0.0 && radii.is_finite(),
@@ -387,7 +377,7 @@ impl Canvas {
             return;
         };
         if sweep.abs() >= TAU - 1e-6 {
-            return self.circle(center, radius, width, paint);
+            return self.disc(center, radius, width, paint);
         }
         let (center, radii) = self.aligned_oval(center, Point::splat(radius.into()));
         let (start, inner) = (start % TAU, (radii - Point::splat(border)).max(Point::ZERO));

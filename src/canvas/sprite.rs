@@ -1,5 +1,7 @@
 //! Drawing images.
 
+use super::digest::{Argument, Digest};
+use super::gate::gate;
 use super::geometry::{Matrix, Point, point, whole};
 use super::image::View;
 use super::{Canvas, Image};
@@ -141,12 +143,33 @@ impl<'a> From<&'a mut Image> for Sprite<'a> {
     }
 }
 
+/// The image counts by its size and its place in its sheet, so that art can be redrawn.
+impl Argument for Sprite<'_> {
+    fn add_to(&self, digest: &mut Digest) {
+        let region = self.image.view().region;
+        digest.add([region.left, region.top, region.right, region.bottom].map(u32::from));
+        digest.option("origin", self.origin, Vec2::ZERO);
+        digest.option("scale", self.scale, Vec2::ONE);
+        digest.option("angle", self.angle, 0.0);
+        digest.option("tint", self.tint, Color::WHITE);
+        digest.option("opacity", self.opacity, 1.0);
+        digest.option("flip_x", self.flip_x, false);
+        digest.option("flip_y", self.flip_y, false);
+        digest.option("smooth", self.smooth, false);
+    }
+}
+
 impl Canvas {
     /// Draws an [`Image`] with its top left at `pos`, or a [`Sprite`] with its origin there.
     #[inline]
     pub fn draw<'a>(&mut self, sprite: impl Into<Sprite<'a>>, pos: impl IntoVec2) {
         let (sprite, pos) = (sprite.into(), pos.into_vec2());
-        // Inlined, so that for a plain image the compiler settles most of this.
+        gate!("draw", self.sprite(sprite, pos));
+    }
+
+    // Inlined, so that for a plain image the compiler settles most of this.
+    #[inline(always)]
+    fn sprite(&mut self, sprite: Sprite, pos: Vec2) {
         let tint = if sprite.opacity == 1.0 {
             sprite.tint
         } else {

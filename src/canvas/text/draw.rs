@@ -1,7 +1,7 @@
 //! Laid-out text onto a canvas.
 
 use std::cell::Cell;
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use super::cache::Cache;
 use super::face::EM;
@@ -10,6 +10,7 @@ use super::layout::Layout;
 use super::shape::{Fit, Shape};
 use super::style::TextStyle;
 use crate::canvas::Canvas;
+use crate::canvas::gate::gate;
 use crate::math::{Affine2, IntoVec2, Vec2, vec2};
 use crate::raster::Blend;
 
@@ -42,7 +43,7 @@ impl Canvas {
         pos: impl IntoVec2,
         style: impl Into<TextStyle<'a>>,
     ) {
-        self.draw_text(&text, pos.into_vec2(), &style.into());
+        self.format_text(&text, pos.into_vec2(), &style.into());
     }
 
     /// The width and height that [`Canvas::text`] gives `text`.
@@ -56,11 +57,21 @@ impl Canvas {
         style.into().measure(text)
     }
 
-    fn draw_text(&mut self, text: &dyn Display, pos: Vec2, style: &TextStyle) {
+    /// Formats it once, as some values can be formatted only once.
+    fn format_text(&mut self, value: &dyn Display, pos: Vec2, style: &TextStyle) {
+        let mut buffer = std::mem::take(&mut self.given_text);
+        buffer.clear();
+        let _ = write!(buffer, "{value}");
+        let text = buffer.as_str();
+        gate!("text", self.draw_text(text, pos, style));
+        self.given_text = buffer;
+    }
+
+    fn draw_text(&mut self, text: &str, pos: Vec2, style: &TextStyle) {
         if !pos.is_finite() || style.size == 0.0 {
             return;
         }
-        let layout = Layout::new(text, style);
+        let layout = Layout::new(&text, style);
         let mut cache = CACHE.try_with(Cell::take).unwrap_or_default();
         let (unit, metrics) = (style.size / EM, layout.metrics);
         let view = self.visible_rect();

@@ -2,6 +2,7 @@
 
 use super::face::EM;
 use super::font::Font;
+use crate::canvas::digest::{Argument, Digest};
 use crate::math::{Number, Vec2};
 use crate::raster::Color;
 
@@ -76,6 +77,16 @@ impl<'a> TextStyle<'a> {
     pub const fn font(self, font: &'a Font) -> Self {
         let font = Some(font);
         Self { font, ..self }
+    }
+}
+
+/// The font is left out, as it may be another on the next machine.
+impl Argument for TextStyle<'_> {
+    fn add_to(&self, digest: &mut Digest) {
+        digest.add(self.color);
+        digest.option("size", self.size, EM);
+        digest.option("wrap", self.wrap, f32::INFINITY);
+        digest.option("anchor", self.anchor, Vec2::ZERO);
     }
 }
 

@@ -6,7 +6,7 @@ use super::data::{Content, Layer, Map};
 use super::grid::Cells;
 use super::object::Tile;
 use super::tilemap::Tilemap;
-use crate::canvas::{Canvas, Image, TilePen};
+use crate::canvas::{Canvas, Digest, Image, TilePen};
 use crate::math::{Affine2, IVec2, Rect, Vec2, vec2};
 use crate::raster::Color;
 
@@ -26,14 +26,20 @@ impl Tilemap {
     /// # anyhow::Ok(())
     /// ```
     pub fn draw(&self, canvas: &mut Canvas) {
-        self.draw_layers(canvas, &|layer| layer.visible);
+        canvas.one_call(const { Digest::name("map") }, &[&self.size()], &|canvas| {
+            self.draw_layers(canvas, &|layer| layer.visible)
+        });
     }
 
     /// Draws the named layer even if it is hidden, or the visible layers of the named group.
     /// This puts sprites between layers.
     pub fn draw_layer(&self, canvas: &mut Canvas, name: &str) {
-        self.draw_layers(canvas, &|layer| {
+        let wanted = |layer: &Layer| {
             layer.name() == name || layer.visible && layer.names.iter().any(|n| n == name)
+        };
+        let call = const { Digest::name("map_layer") };
+        canvas.one_call(call, &[&self.size(), &name], &|canvas| {
+            self.draw_layers(canvas, &wanted)
         });
     }
 
