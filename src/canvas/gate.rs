@@ -149,3 +149,147 @@ impl Canvas {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use crate::prelude::*;
+
+    const INK: Color = Color::RED;
+
+    fn art() -> Image {
+        Image::from_rgba(4, 4, &[200; 64]).unwrap()
+    }
+
+    /// Every public call, with one argument that depends on `n`.
+    const CALLS: &[fn(&mut Canvas, u8)] = &[
+        |c, n| c.clear(Color::rgb(n, 0, 0)),
+        |c, n| c.fade(INK, n as f32 / 9.0),
+        |c, n| c.set_pixel((n, 1), INK),
+        |c, n| c.shade(|pos| Color::rgb(pos.x as u8 / n, 0, 0)),
+        |c, n| c.fill_rect((1, 1), (n, 9), INK),
+        |c, n| c.fill_rect((1, 1), (9, 9), Gradient::radial((0, 0), n, INK, INK)),
+        |c, n| c.stroke_rect((1, 1), (9, 9), n, INK),
+        |c, n| c.fill_round_rect((1, 1), (9, 9), n, INK),
+        |c, n| c.stroke_round_rect((1, 1), (9, 9), 2, n, INK),
+        |c, n| c.fill_circle((9, 9), n, INK),
+        |c, n| c.stroke_circle((9, 9), 9, n, INK),
+        |c, n| c.fill_ellipse((9, 9), (n, 9), INK),
+        |c, n| c.stroke_ellipse((9, 9), (5, 9), n, INK),
+        |c, n| c.fill_arc((9, 9), 9, 0, n, INK),
+        |c, n| c.stroke_arc((9, 9), 9, n, 1, 1, INK),
+        |c, n| c.line((0, 0), (9, n), 1, INK),
+        |c, n| c.polyline([(0, 0), (9, n), (9, 9)], 1, INK),
+        |c, n| c.fill_polygon([(0, 0), (9, n), (9, 9)], INK),
+        |c, n| c.fill_triangle((0, 0), (9, n), (9, 9), INK),
+        |c, n| c.stroke_triangle((0, 0), (9, 0), (9, 9), n, INK),
+        |c, n| c.fill_path(&Curve::new().move_to((0, 0)).quad_to((n, 9), (9, 0)), INK),
+        |c, n| c.stroke_path(&Curve::new().move_to((0, 0)).line_to((9, 9)), n, INK),
+        |c, n| c.draw(&art().grid(1, 1)[n as usize], (0, 0)),
+        |c, n| c.draw(Sprite::new(&art()).rotate(n), (9, 9)),
+        |c, n| c.text(n, (0, 0), INK),
+        |c, n| c.text("a", (0, 0), TextStyle::new(INK).size(n * 10)),
+        |c, n| c.with_camera(Camera::new((n, 0)), |c| c.set_pixel((0, 0), INK)),
+        |c, n| c.with_transform(Affine2::from_angle(n as f32), |c| c.clear(INK)),
+        |c, n| c.with_clip(Rect::new((0, 0), (n, 9)), |c| c.clear(INK)),
+        |c, n| {
+            c.with_blend([Blend::Add, Blend::Replace][n as usize % 2], |c| {
+                c.clear(INK)
+            })
+        },
+        |c, n| {
+            Tilemap::from_ascii(&["#".repeat(n as usize)], &[('#', &art())])
+                .unwrap()
+                .draw(c)
+        },
+    ];
+
+    fn digest(blind: bool, draw: impl Fn(&mut Canvas)) -> u64 {
+        let mut canvas = Canvas::new(32, 32);
+        canvas.set_blind(blind);
+        canvas.start_digest();
+        draw(&mut canvas);
+        canvas.finish_digest()
+    }
+
+    #[test]
+    fn the_digest_tells_every_call_and_argument_apart_blind_or_not() {
+        let mut seen = HashSet::new();
+        for (index, call) in CALLS.iter().enumerate() {
+            for n in [1, 2] {
+                let sighted = digest(false, |c| call(c, n));
+                assert!(seen.insert(sighted), "call {index}");
+                assert_eq!(sighted, digest(true, |c| call(c, n)), "call {index}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_digest_is_what_stored_replays_hold() {
+        let all = digest(false, |c| CALLS.iter().for_each(|call| call(c, 2)));
+        assert_eq!(all, 2_494_823_574_618_881_583);
+    }
+
+    #[test]
+    fn a_digest_changes_no_pixel_and_a_blind_canvas_draws_none() {
+        for (index, call) in CALLS.iter().enumerate() {
+            let [mut plain, mut digested, mut blind] = [(); 3].map(|_| Canvas::new(32, 32));
+            digested.start_digest();
+            blind.set_blind(true);
+            for canvas in [&mut plain, &mut digested, &mut blind] {
+                call(canvas, 2);
+            }
+            assert!(
+                plain.pixels().iter().any(|&pixel| pixel != 0),
+                "call {index}"
+            );
+            assert_eq!(plain.pixels(), digested.pixels(), "call {index}");
+            assert!(!blind.take_blind_read(), "call {index}");
+            assert!(
+                blind.pixels().iter().all(|&pixel| pixel == 0),
+                "call {index}"
+            );
+        }
+    }
+
+    #[test]
+    fn every_read_of_a_blind_canvas_is_reported() {
+        let reads: [fn(&mut Canvas); 5] = [
+            |c| _ = c.pixel((0, 0)),
+            |c| _ = c.pixels(),
+            |c| _ = c.pixels_mut(),
+            |c| _ = c.to_image(),
+            |c| _ = c.clone(),
+        ];
+        let mut canvas = Canvas::new(4, 4);
+        for blind in [false, true] {
+            canvas.set_blind(blind);
+            for read in reads {
+                read(&mut canvas);
+                assert_eq!(canvas.take_blind_read(), blind);
+            }
+        }
+    }
+
+    #[test]
+    fn written_pixels_are_digested_but_never_what_onframe_drew() {
+        let written = |value: u32, crisp: bool, circle_first: bool| {
+            digest(false, |c| {
+                c.set_pixel_art(crisp);
+                if circle_first {
+                    c.fill_circle((9, 9), 7, INK);
+                }
+                c.pixels_mut()[1000] = value;
+                c.fill_circle((9, 9), 7, INK);
+            })
+        };
+        assert_ne!(written(1, false, false), written(2, false, false));
+        for circle_first in [false, true] {
+            assert_eq!(
+                written(1, false, circle_first),
+                written(1, true, circle_first)
+            );
+        }
+    }
+}

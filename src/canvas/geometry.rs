@@ -333,3 +333,20 @@ impl Clip {
         )
     }
 }
+
+/// The column and row that hold `pos`, which counts from the top left of `area`, if it is inside.
+#[inline(always)]
+pub(super) fn index(Vec2 { x, y }: Vec2, area: Area) -> Option<(usize, usize)> {
+    if x >= 0.0
+        && y >= 0.0
+        && x < (area.right - area.left) as f32
+        && y < (area.bottom - area.top) as f32
+    {
+        Some((
+            (area.left + x as u16) as usize,
+            (area.top + y as u16) as usize,
+        ))
+    } else {
+        None
+    }
+}

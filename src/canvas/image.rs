@@ -5,8 +5,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use anyhow::{Context, Result, ensure};
 
-use super::geometry::{Clip, Point};
-use super::{Canvas, pixels};
+use super::Canvas;
+use super::geometry::{Clip, Point, index};
 use crate::math::{IntoVec2, MAX_SIDE, Number, Rect, Vec2, vec2};
 use crate::raster::{Area, Bitmap, Color, Opacity, SLACK, premultiply, unpremultiply};
 
@@ -173,7 +173,7 @@ impl Image {
             .bitmap
             .read()
             .unwrap_or_else(PoisonError::into_inner);
-        let (x, y) = pixels::index(pos, self.view_in(&bitmap).region)?;
+        let (x, y) = index(pos, self.view_in(&bitmap).region)?;
         Some(unpremultiply(bitmap.pixels()[y * bitmap.width + x]))
     }
 

@@ -23,7 +23,7 @@ mod text;
 mod tiles;
 
 pub use camera::Camera;
-pub(crate) use digest::{Argument, Digest};
+pub(crate) use digest::Digest;
 pub(crate) use file::is_png_name;
 pub use image::Image;
 pub use paint::{Gradient, Paint};

@@ -2,7 +2,7 @@
 
 use super::digest::Digest;
 use super::gate::gate;
-use super::geometry::{Point, point};
+use super::geometry::{Point, index, point};
 use super::{Canvas, Image};
 use crate::math::{IntoVec2, Number, Vec2, vec2};
 use crate::raster::{self, Area, Blend, Color, Command, Op, unpremultiply};
@@ -234,21 +234,4 @@ fn samples(area: Area) -> impl Iterator<Item = Point> {
         let x = along(area.left, area.width(), step);
         point(x, along(area.top, area.height(), step * 22 % COUNT))
     })
-}
-
-/// The column and row that hold `pos`, which counts from the top left of `area`, if it is inside.
-#[inline(always)]
-pub(super) fn index(Vec2 { x, y }: Vec2, area: Area) -> Option<(usize, usize)> {
-    if x >= 0.0
-        && y >= 0.0
-        && x < (area.right - area.left) as f32
-        && y < (area.bottom - area.top) as f32
-    {
-        Some((
-            (area.left + x as u16) as usize,
-            (area.top + y as u16) as usize,
-        ))
-    } else {
-        None
-    }
 }
