@@ -67,6 +67,7 @@ mod app;
 mod assets;
 mod audio;
 mod canvas;
+mod hint;
 mod input;
 mod kit;
 #[cfg(doctest)]

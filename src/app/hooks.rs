@@ -19,7 +19,7 @@ macro_rules! stage_hooks {
         #[doc = concat!("As [`", stringify!($plain), "`](Self::", stringify!($plain), "), with a [`Ctx`] last.")]
         #[allow(unused_mut)]
         pub fn $with<R: Outcome>(mut self, mut hook: impl $call(&mut S, $($type,)? &mut Ctx) -> R + 'a) -> Self {
-            self.hooks.$list.push(Box::new(move |state, $($arg,)? ctx| into_result(hook(state, $($arg,)? ctx))));
+            self.program().$list.push(Box::new(move |state, $($arg,)? ctx| into_result(hook(state, $($arg,)? ctx))));
             self
         }
     )*};
@@ -172,7 +172,7 @@ impl<'a, S> AppBuilder<'a, S> {
             Some(picked) => into_result(hook(state, picked, ctx)),
             None => Ok(()),
         };
-        self.hooks.event.push((name, Box::new(hook)));
+        self.program().event.push((name, Box::new(hook)));
         self
     }
 }

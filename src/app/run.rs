@@ -35,12 +35,18 @@ impl<'a, S> App<'a, S> {
         let host = if headless.is_some() {
             Host::headless()
         } else {
-            platform::host(&settings)
+            platform::host(&settings.save_name)
         };
-        platform::run(
-            &mut Session::new(settings, program, options, host)?,
-            headless,
-        )
+        let mut session = Session::new(settings, program, options, host)?;
+        platform::run(&mut session, headless, Self::empty_loop)
+    }
+
+    /// A loop that any optimiser deletes. Being generic, it is compiled with the user's code.
+    fn empty_loop() {
+        let mut turns = 0;
+        while turns < 1_000_000 {
+            turns += 1;
+        }
     }
 
     /// Runs init with no window, for a test to drive. It ignores the `ONFRAME_*` variables.

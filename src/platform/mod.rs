@@ -3,10 +3,11 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
-#[cfg(feature = "gamepad")]
+#[cfg_attr(not(feature = "gamepad"), path = "no_gamepad.rs")]
 mod gamepad;
 mod pacer;
 mod speaker;
+mod step;
 mod viewport;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -37,12 +37,12 @@ pub(crate) struct World {
     pub input: Input,
     pub rng: Rng,
     pub size: Vec2,
-    pub window: WindowWishes,
+    pub window: WindowRequests,
 }
 
 /// How the program wants its window. A driver applies whatever has changed.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct WindowWishes {
+pub(crate) struct WindowRequests {
     pub title: String,
     pub fullscreen: bool,
     pub cursor: bool,
@@ -56,7 +56,7 @@ impl Ctx {
             input: Input::new(size),
             rng: Rng::new(seed),
             size,
-            window: WindowWishes {
+            window: WindowRequests {
                 title: settings.title.clone(),
                 fullscreen: false,
                 cursor: true,

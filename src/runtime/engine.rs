@@ -1,11 +1,12 @@
-//! The loop's body. It never sleeps, reads a clock or touches a device.
+//! The loop's body. It never sleeps or touches a device, and time is only an argument to it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 use std::{mem, thread};
 
 use anyhow::Result;
 
-use super::{Ctx, Elapsed, Program, Settings};
+use super::{Ctx, Elapsed, Program, Settings, Stage, Stopwatch};
 use crate::canvas::Canvas;
 use crate::input::{Event, View};
 use crate::math::Vec2;
@@ -14,14 +15,6 @@ use crate::ui::Ui;
 
 /// How a run went: well, with an error, or with a panic.
 pub(crate) type Ending = thread::Result<Result<()>>;
-
-/// A part of a frame that has just finished.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Stage {
-    Input,
-    Update,
-    Render,
-}
 
 /// `P` is a concrete program where its state is wanted, and `dyn Program` wherever it runs.
 pub(crate) struct Engine<P: ?Sized> {
@@ -32,6 +25,7 @@ pub(crate) struct Engine<P: ?Sized> {
     /// A kept background must not keep the widgets, so they are drawn on this copy of it.
     with_ui: Option<Canvas>,
     expanded: Vec<Event>,
+    pub stopwatch: Stopwatch,
     pub program: P,
 }
 
@@ -45,6 +39,7 @@ impl<P> Engine<P> {
             canvas,
             with_ui: None,
             expanded: Vec::new(),
+            stopwatch: Stopwatch::start(|| Duration::ZERO),
             program,
         }
     }
@@ -62,22 +57,12 @@ impl Engine<dyn Program + '_> {
         self.program.init(&mut self.ctx)
     }
 
-    /// Runs one frame, telling `done` as each stage ends.
-    pub fn frame(
-        &mut self,
-        events: &[Event],
-        elapsed: Elapsed,
-        done: &mut dyn FnMut(Stage),
-    ) -> Result<()> {
+    pub fn frame(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
         self.dispatch(events)?;
-        done(Stage::Input);
         for _ in 0..self.ctx.world.clock.advance(elapsed) {
             self.update()?;
         }
-        done(Stage::Update);
-        self.render()?;
-        done(Stage::Render);
-        Ok(())
+        self.render()
     }
 
     /// Runs every destroy hook that has not run, and keeps the first thing that went wrong.
@@ -97,7 +82,12 @@ impl Engine<dyn Program + '_> {
 
     /// The last frame as the user saw it.
     pub fn picture(&mut self) -> &mut Canvas {
-        self.with_ui.as_mut().unwrap_or(&mut self.canvas)
+        self.picture_and_ctx().0
+    }
+
+    pub fn picture_and_ctx(&mut self) -> (&mut Canvas, &mut Ctx) {
+        let picture = self.with_ui.as_mut().unwrap_or(&mut self.canvas);
+        (picture, &mut self.ctx)
     }
 
     fn dispatch(&mut self, events: &[Event]) -> Result<()> {
@@ -118,6 +108,7 @@ impl Engine<dyn Program + '_> {
             self.ui.begin();
             self.program.ui(&mut self.ui, &mut self.ctx)?;
         }
+        self.stopwatch.lap(Stage::Input);
         Ok(())
     }
 
@@ -146,6 +137,7 @@ impl Engine<dyn Program + '_> {
             self.ctx.world.input.end_update();
             self.ctx.world.clock.ticks += 1;
         }
+        self.stopwatch.lap(Stage::Update);
         Ok(())
     }
 
@@ -160,6 +152,7 @@ impl Engine<dyn Program + '_> {
             self.ctx.world.input.end_frame();
             self.draw_ui();
         }
+        self.stopwatch.lap(Stage::Render);
         Ok(())
     }
 

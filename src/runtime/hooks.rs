@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::Ctx;
+use super::state::{AnyState, State};
 use crate::canvas::Canvas;
 use crate::input::Event;
 use crate::ui::Ui;
@@ -16,12 +17,7 @@ pub(crate) trait Program {
     fn render(&mut self, canvas: &mut Canvas, ctx: &mut Ctx) -> Result<()>;
     /// Runs one destroy hook; `None` once all have run.
     fn destroy_next(&mut self, ctx: &mut Ctx) -> Option<Result<()>>;
-    /// Copies the state into `slot`, which is at most one past the slots used so far.
-    fn copy_to(&mut self, slot: usize);
-    /// Replaces the state with a copy of the one in `slot`.
-    fn copy_from(&mut self, slot: usize);
-    /// Runs a loop that any optimiser deletes. Being generic, it is compiled with the user's code.
-    fn idle(&self);
+    fn state(&mut self) -> &mut dyn AnyState;
 }
 
 type Once<'a, S> = Box<dyn FnOnce(&mut S, &mut Ctx) -> Result<()> + 'a>;
@@ -29,7 +25,8 @@ type Plain<'a, S> = Box<dyn FnMut(&mut S, &mut Ctx) -> Result<()> + 'a>;
 type Taking<'a, S, T> = Box<dyn FnMut(&mut S, T, &mut Ctx) -> Result<()> + 'a>;
 type Borrowing<'a, S, T> = Box<dyn FnMut(&mut S, &mut T, &mut Ctx) -> Result<()> + 'a>;
 
-pub(crate) struct Hooks<'a, S> {
+pub(crate) struct WithHooks<'a, S> {
+    pub state: State<S>,
     pub init: Vec<Once<'a, S>>,
     /// Every kind of input hook is here, under its name, so that they run in the order added.
     pub event: Vec<(&'static str, Taking<'a, S, Event>)>,
@@ -37,102 +34,65 @@ pub(crate) struct Hooks<'a, S> {
     pub update: Vec<Plain<'a, S>>,
     pub render: Vec<Borrowing<'a, S, Canvas>>,
     pub destroy: Vec<Once<'a, S>>,
-    pub clone: Option<fn(&S) -> S>,
 }
 
-impl<S> Default for Hooks<'_, S> {
-    fn default() -> Self {
+impl<S> WithHooks<'_, S> {
+    pub fn new(state: S) -> Self {
         Self {
+            state: State::new(state),
             init: Vec::new(),
             event: Vec::new(),
             ui: Vec::new(),
             update: Vec::new(),
             render: Vec::new(),
             destroy: Vec::new(),
-            clone: None,
-        }
-    }
-}
-
-pub(crate) struct WithHooks<'a, S> {
-    pub state: S,
-    hooks: Hooks<'a, S>,
-    copies: Vec<S>,
-}
-
-impl<'a, S> WithHooks<'a, S> {
-    pub fn new(state: S, hooks: Hooks<'a, S>) -> Self {
-        Self {
-            state,
-            hooks,
-            copies: Vec::new(),
         }
     }
 }
 
 impl<S> Program for WithHooks<'_, S> {
     fn init(&mut self, ctx: &mut Ctx) -> Result<()> {
-        while !self.hooks.init.is_empty() {
-            during("on_init", self.hooks.init.remove(0)(&mut self.state, ctx))?;
+        while !self.init.is_empty() {
+            during("on_init", self.init.remove(0)(&mut self.state.value, ctx))?;
         }
         Ok(())
     }
 
     fn event(&mut self, event: Event, ctx: &mut Ctx) -> Result<()> {
-        for (name, hook) in &mut self.hooks.event {
-            during(name, hook(&mut self.state, event, ctx))?;
+        for (name, hook) in &mut self.event {
+            during(name, hook(&mut self.state.value, event, ctx))?;
         }
         Ok(())
     }
 
     fn ui(&mut self, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
-        for hook in &mut self.hooks.ui {
-            during("on_ui", hook(&mut self.state, ui, ctx))?;
+        for hook in &mut self.ui {
+            during("on_ui", hook(&mut self.state.value, ui, ctx))?;
         }
         Ok(())
     }
 
     fn update(&mut self, ctx: &mut Ctx) -> Result<()> {
-        for hook in &mut self.hooks.update {
-            during("on_update", hook(&mut self.state, ctx))?;
+        for hook in &mut self.update {
+            during("on_update", hook(&mut self.state.value, ctx))?;
         }
         Ok(())
     }
 
     fn render(&mut self, canvas: &mut Canvas, ctx: &mut Ctx) -> Result<()> {
-        for hook in &mut self.hooks.render {
-            during("on_render", hook(&mut self.state, canvas, ctx))?;
+        for hook in &mut self.render {
+            during("on_render", hook(&mut self.state.value, canvas, ctx))?;
         }
         Ok(())
     }
 
     fn destroy_next(&mut self, ctx: &mut Ctx) -> Option<Result<()>> {
-        let hook = (!self.hooks.destroy.is_empty()).then(|| self.hooks.destroy.remove(0))?;
-        Some(during("on_destroy", hook(&mut self.state, ctx)))
+        let hook = (!self.destroy.is_empty()).then(|| self.destroy.remove(0))?;
+        Some(during("on_destroy", hook(&mut self.state.value, ctx)))
     }
 
-    fn copy_to(&mut self, slot: usize) {
-        let Some(clone) = self.hooks.clone else {
-            return;
-        };
-        let copy = clone(&self.state);
-        match self.copies.get_mut(slot) {
-            Some(old) => *old = copy,
-            None => self.copies.push(copy),
-        }
-    }
-
-    fn copy_from(&mut self, slot: usize) {
-        if let Some(clone) = self.hooks.clone {
-            self.state = clone(&self.copies[slot]);
-        }
-    }
-
-    fn idle(&self) {
-        let mut turns = 0;
-        while turns < 1_000_000 {
-            turns += 1;
-        }
+    fn state(&mut self) -> &mut dyn AnyState {
+        &mut self.state
     }
 }
 

@@ -1,29 +1,78 @@
-//! A program's settings, once they have been checked.
+//! The one list of settings. `Settings` is made from it here, and `AppBuilder` in `app`.
 
 use crate::input::Key;
 use crate::math::{Vec2, vec2};
 use crate::raster::Color;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    pub title: String,
-    pub size: (u32, u32),
-    pub scale: u32,
-    pub pixel_art: bool,
-    pub resizable: bool,
-    pub follow_window: bool,
-    pub tick_rate: u32,
-    /// Zero means no limit.
-    pub frame_rate: u32,
-    pub background: Option<Color>,
-    pub quit_key: Option<Key>,
-    pub seed: Option<u64>,
-    pub dev_tools: Option<bool>,
-    /// How many ticks back time can run; zero if it cannot.
-    pub rewind_ticks: u64,
-    #[cfg(feature = "save")]
-    pub save_name: String,
+/// Hands the list to the macro `$define`.
+///
+/// An entry is a field for derive_builder: `name: Type`. One that must be checked goes on with
+/// `=> CheckedType = expression`, where the settings above it are in scope.
+macro_rules! with_every_setting {
+    ($define:ident) => {
+        $define! {
+            #[builder(setter(custom), default = "program_name()")]
+            title: String,
+            #[builder(setter(custom), default = "(800.0, 450.0)")]
+            size: (f64, f64) => (u32, u32) =
+                (whole("size", size.0, 1, LONGEST)?, whole("size", size.1, 1, LONGEST)?),
+            #[builder(setter(custom), default = "1.0")]
+            scale: f64 => u32 = whole("scale", scale, 1, LONGEST / size.0.max(size.1))?,
+            /// Draws with no smoothing and at whole pixels, and scales the window by whole numbers.
+            /// The default is `false`.
+            #[builder(default)]
+            pixel_art: bool,
+            /// Lets the user resize the window. The canvas keeps its size and shape, with bars
+            /// around it. The default is `true`.
+            #[builder(default = "true")]
+            resizable: bool,
+            /// Makes the canvas take the window's size in place of being scaled. The default is
+            /// `false`.
+            #[builder(default)]
+            follow_window: bool,
+            #[builder(setter(custom), default = "60.0")]
+            tick_rate: f64 => u32 = whole("tick_rate", tick_rate, 1, 10_000)?,
+            // Zero means no limit.
+            #[builder(setter(custom), default)]
+            frame_rate: Option<f64> => u32 =
+                whole("frame_rate", frame_rate.unwrap_or(tick_rate.into()), 0, 10_000)?,
+            /// The colour painted before each render; `None` keeps the last frame. The default is
+            /// black.
+            #[builder(setter(into), default = "Some(Color::BLACK)")]
+            background: Option<Color>,
+            /// A key that acts as the close button. By default there is none.
+            #[builder(setter(strip_option), default)]
+            quit_key: Option<Key>,
+            /// Fixes the random numbers. By default they are fresh each run, and seeded with 0
+            /// headless.
+            #[builder(setter(strip_option), default)]
+            seed: Option<u64>,
+            /// Turns on the overlay (F1), pause, step, slow motion, capture keys, crash replays and
+            /// hot reload. By default they are on when cargo started the program, and off in a
+            /// shipped one.
+            #[builder(setter(strip_option), default)]
+            dev_tools: Option<bool>,
+            // Given in seconds, and kept in ticks.
+            #[builder(setter(custom), default)]
+            rewind: f64 => u64 = rewind_ticks(rewind, tick_rate)?,
+            #[builder(setter(custom), default = "program_name()")]
+            save_name: String,
+        }
+    };
 }
+pub(crate) use with_every_setting;
+
+macro_rules! define_settings {
+    ($($(#[$($_:tt)*])* $name:ident: $given:tt $(<$of:ty>)? $(=> $checked:ty = $check:expr)?,)*) => {
+        /// A program's settings, once they have been checked.
+        #[derive(Clone, Debug)]
+        pub(crate) struct Settings {
+            $(pub $name: define_settings!(first of $($checked,)? $given $(<$of>)?),)*
+        }
+    };
+    (first of $first:ty $(, $_:ty)?) => { $first };
+}
+with_every_setting!(define_settings);
 
 impl Settings {
     pub fn canvas_size(&self) -> Vec2 {

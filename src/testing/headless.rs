@@ -11,7 +11,7 @@ use crate::canvas::Canvas;
 use crate::input::{Button, Event, MouseAction, MouseButton};
 use crate::math::{IntoVec2, Vec2};
 use crate::runtime::{Program, WithHooks, period};
-use crate::tools::Session;
+use crate::tools::{FrameInput, Session};
 
 /// A running program with no window, no clock and no real saves. [`App::headless`] makes one.
 ///
@@ -101,7 +101,7 @@ impl<'a, S> Headless<'a, S> {
     /// # Errors
     /// The error of a hook, which also ends the program.
     pub fn step(&mut self, frames: usize) -> Result<()> {
-        let tick = period(self.session().engine.settings.tick_rate);
+        let tick = period(self.session().settings().tick_rate);
         self.run_frames(frames, tick)
     }
 
@@ -131,23 +131,23 @@ impl<'a, S> Headless<'a, S> {
     pub(crate) fn play_to_the_end(&mut self) -> Result<()> {
         self.sounds.clear();
         self.drive(&mut |session| session.play_to_the_end())?;
-        self.mouse = self.session().engine.ctx.mouse();
-        self.erased().eject()
+        self.mouse = self.erased().mouse();
+        self.erased().end_replay()
     }
 
     /// The program's state.
     pub fn state(&self) -> &S {
-        &self.session().engine.program.state
+        self.session().state()
     }
 
     /// The program's state, to set up a situation.
     pub fn state_mut(&mut self) -> &mut S {
-        &mut self.session_mut().engine.program.state
+        self.session_mut().state_mut()
     }
 
     /// The last frame.
     pub fn canvas(&mut self) -> &mut Canvas {
-        self.erased().engine.picture()
+        self.erased().output().picture
     }
 
     /// What the program asked of the speaker in the last `step`, `advance` or `replay`; before
@@ -158,7 +158,7 @@ impl<'a, S> Headless<'a, S> {
 
     /// Whether the program has neither quit nor failed.
     pub fn is_running(&self) -> bool {
-        self.session().engine.ctx.running
+        self.session().is_running()
     }
 
     /// Compares the last frame with `tests/snapshots/NAME.png`.
@@ -186,23 +186,27 @@ impl<'a, S> Headless<'a, S> {
             .take()
             .expect("only `finish` takes the session");
         ending.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        Ok(session.engine.program.state)
+        Ok(session.into_state())
     }
 
     fn run_frames(&mut self, frames: usize, elapsed: Duration) -> Result<()> {
         self.sounds.clear();
-        let mut events = std::mem::take(&mut self.waiting);
+        let mut input = FrameInput {
+            events: std::mem::take(&mut self.waiting),
+            elapsed,
+            ..FrameInput::default()
+        };
         let result = self.drive(&mut |session| {
             for _ in 0..frames {
                 if !session.is_running() {
                     break;
                 }
-                session.frame(&events, elapsed)?;
-                events.clear();
+                session.frame(&input)?;
+                input.events.clear();
             }
             Ok(())
         });
-        self.waiting = events;
+        self.waiting = input.events;
         result
     }
 
@@ -210,13 +214,15 @@ impl<'a, S> Headless<'a, S> {
         &mut self,
         action: &mut dyn FnMut(&mut Session<dyn Program + '_>) -> Result<()>,
     ) -> Result<()> {
-        let session = self
+        let session: &mut Session<dyn Program> = self
             .session
             .as_deref_mut()
             .expect("only `finish` takes the session");
         let result = action(session);
-        session.engine.ctx.running &= result.is_ok();
-        self.sounds.append(&mut session.engine.ctx.cues);
+        if result.is_err() {
+            session.stop();
+        }
+        self.sounds.append(session.output().sounds);
         result
     }
 

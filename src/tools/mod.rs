@@ -2,13 +2,16 @@
 
 mod capture;
 mod dev;
+mod frame;
 mod governor;
 mod options;
 mod replay;
+mod router;
 mod session;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use capture::as_shown;
+pub(crate) use frame::{FrameInput, FrameOutput};
 pub(crate) use options::Options;
 pub(crate) use session::{Host, Session};

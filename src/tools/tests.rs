@@ -10,11 +10,11 @@ use std::{env, fs, process};
 
 use anyhow::Result;
 
-use super::{Host, Options, Session};
+use super::{FrameInput, Host, Options, Session};
 use crate::input::{Event, Key, KeyAction, MouseButton, random_event};
 use crate::math::Rng;
 use crate::raster::Color;
-use crate::runtime::{Ctx, Hooks, Program, Settings, WithHooks};
+use crate::runtime::{Ctx, Program, Settings, WithHooks};
 use crate::storage::Store;
 
 /// Saves that change behind the program's back, and sometimes fail.
@@ -46,10 +46,8 @@ fn observer() -> WithHooks<'static, (Vec<String>, f32)> {
         let time = (ctx.ticks(), ctx.alpha(), ctx.fps(), ctx.size());
         log.push(format!("{input:?} {time:?} {}", ctx.random(0..1)));
     }
-    let mut hooks = Hooks::<(Vec<String>, f32)> {
-        clone: Some(Clone::clone),
-        ..Hooks::default()
-    };
+    let mut hooks = WithHooks::new((Vec::new(), 0.0));
+    hooks.state.clone = Some(Clone::clone);
     hooks.init.push(Box::new(|(log, _), ctx| {
         Ok(log.push(format!(
             "{:?}",
@@ -84,27 +82,26 @@ fn observer() -> WithHooks<'static, (Vec<String>, f32)> {
         observe(log, ctx);
         Ok(canvas.fill_circle(ctx.mouse(), 4, Color::GOLD.with_alpha(0.5)))
     }));
-    WithHooks::new((Vec::new(), 0.0), hooks)
+    hooks
 }
 
 fn settings(rng: &mut Rng) -> Settings {
-    Settings {
-        title: String::new(),
-        size: (80, 45),
-        scale: 1,
-        pixel_art: false,
-        resizable: true,
-        follow_window: rng.below(2) == 0,
-        tick_rate: 60,
-        frame_rate: 60,
-        background: (rng.below(2) == 0).then_some(Color::BLACK),
-        quit_key: None,
-        seed: None,
-        dev_tools: Some(true),
-        rewind_ticks: 20,
-        #[cfg(feature = "save")]
-        save_name: String::new(),
-    }
+    let app = crate::AppBuilder::new(())
+        .size(80, 45)
+        .follow_window(rng.below(2) == 0)
+        .background((rng.below(2) == 0).then_some(Color::BLACK))
+        .dev_tools(true)
+        .rewind(1.0 / 3.0);
+    app.build().into_parts().unwrap().0
+}
+
+fn frame(session: &mut Session<dyn Program>, events: Vec<Event>, nanos: u64) -> Result<()> {
+    let input = FrameInput {
+        events,
+        elapsed: Duration::from_nanos(nanos),
+        ..FrameInput::default()
+    };
+    session.frame(&input).map(drop)
 }
 
 fn play_at_random(session: &mut Session<dyn Program>, rng: &mut Rng) -> Result<()> {
@@ -123,13 +120,10 @@ fn play_at_random(session: &mut Session<dyn Program>, rng: &mut Rng) -> Result<(
             rng.below(40_000_000),
             rng.below(900_000_000),
         ];
-        session.frame(
-            &events,
-            Duration::from_nanos(elapsed[rng.below(4) as usize]),
-        )?;
+        frame(session, events, elapsed[rng.below(4) as usize])?;
     }
     let step = [Event::Focus(false), Event::key(Key::F3, KeyAction::Pressed)];
-    session.frame(&step, Duration::ZERO)
+    frame(session, step.into(), 0)
 }
 
 #[test]
@@ -150,7 +144,7 @@ fn any_run_replays_to_the_same_states_and_pixels_through_pauses_and_rewinds() ->
         let mut live = Session::new(settings.clone(), observer(), options, host)?;
         let erased: &mut Session<dyn Program> = &mut live;
         erased.run(&mut |session| play_at_random(session, &mut rng))?;
-        let pixels = erased.engine.picture().pixels().to_vec();
+        let pixels = erased.output().picture.pixels().to_vec();
 
         let options = Options {
             replay: Some(path.clone()),
@@ -159,8 +153,8 @@ fn any_run_replays_to_the_same_states_and_pixels_through_pauses_and_rewinds() ->
         let mut replayed = Session::new(settings, observer(), options, Host::headless())?;
         let erased: &mut Session<dyn Program> = &mut replayed;
         erased.run(&mut |session| session.play_to_the_end())?;
-        assert!(erased.engine.picture().pixels() == pixels, "seed {seed}");
-        let [replayed, live] = [replayed, live].map(|session| session.engine.program.state);
+        assert!(erased.output().picture.pixels() == pixels, "seed {seed}");
+        let [replayed, live] = [replayed, live].map(Session::into_state);
         let difference = replayed
             .0
             .iter()

@@ -2,6 +2,7 @@
 
 mod backend;
 mod driver;
+mod host;
 mod interrupt;
 mod keys;
 #[cfg(feature = "save")]
@@ -13,4 +14,5 @@ mod slow_build;
 mod system;
 mod window;
 
-pub(crate) use driver::{host, options, program_name, run, show_error};
+pub(crate) use driver::run;
+pub(crate) use host::{host, options, program_name, show_error};

@@ -10,8 +10,9 @@ use super::system;
 use crate::canvas::Canvas;
 use crate::input::Event;
 use crate::math::{IVec2, Vec2};
+use crate::platform::step::Screen;
 use crate::platform::viewport::Viewport;
-use crate::runtime::{Settings, WindowWishes};
+use crate::runtime::{Settings, WindowRequests};
 
 /// Windows and macOS keep the thread while the user drags the window's frame or holds a menu open.
 /// There, a call to minifb that takes this long was such a wait, and not work.
@@ -25,7 +26,7 @@ pub(super) struct Window {
     // Declared first so that it is dropped before the buffer that it may point into.
     backend: Box<dyn Backend>,
     settings: Settings,
-    granted: WindowWishes,
+    applied: WindowRequests,
     /// The size that the program was last told, in window pixels.
     reported: Option<IVec2>,
     viewport: Viewport,
@@ -39,7 +40,7 @@ impl Window {
             "no display to open a window on; set ONFRAME_HEADLESS=60 to run 60 frames without one",
         )?;
         let viewport = Viewport::new(settings.canvas_size(), backend.size(), settings);
-        let granted = WindowWishes {
+        let applied = WindowRequests {
             title: settings.title.clone(),
             fullscreen: false,
             cursor: true,
@@ -47,7 +48,7 @@ impl Window {
         Ok(Self {
             backend,
             settings: settings.clone(),
-            granted,
+            applied,
             reported: None,
             viewport,
             buffer: Vec::new(),
@@ -80,23 +81,24 @@ impl Window {
     pub fn take_delay(&mut self) -> Duration {
         mem::take(&mut self.held_up)
     }
+}
 
-    /// Applies only what has changed: macOS counts the calls that hide the cursor.
-    pub fn grant(&mut self, wishes: &WindowWishes) {
-        if wishes.title != self.granted.title {
-            self.backend.minifb().set_title(&printable(&wishes.title));
-            self.granted.title.clone_from(&wishes.title);
+impl Screen for Window {
+    // macOS counts the calls that hide the cursor.
+    fn apply(&mut self, requests: &WindowRequests) {
+        if requests.title != self.applied.title {
+            self.backend.minifb().set_title(&printable(&requests.title));
+            self.applied.title.clone_from(&requests.title);
         }
-        if wishes.cursor != mem::replace(&mut self.granted.cursor, wishes.cursor) {
-            self.backend.show_cursor(wishes.cursor);
+        if requests.cursor != mem::replace(&mut self.applied.cursor, requests.cursor) {
+            self.backend.show_cursor(requests.cursor);
         }
-        if wishes.fullscreen != mem::replace(&mut self.granted.fullscreen, wishes.fullscreen) {
-            self.backend.set_fullscreen(wishes.fullscreen);
+        if requests.fullscreen != mem::replace(&mut self.applied.fullscreen, requests.fullscreen) {
+            self.backend.set_fullscreen(requests.fullscreen);
         }
     }
 
-    /// Shows `screen`, which is a canvas of size `canvas` or an enlargement of one.
-    pub fn show(&mut self, screen: &mut Canvas, canvas: Vec2) -> Result<()> {
+    fn show(&mut self, screen: &mut Canvas, canvas: Vec2) -> Result<()> {
         let size = self.backend.size().max(IVec2::ONE);
         let (width, height) = (size.x as usize, size.y as usize);
         let viewport = Viewport::new(canvas, size, &self.settings);

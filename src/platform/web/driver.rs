@@ -11,10 +11,13 @@ use super::pointer::Pointer;
 use super::stage::{Stage, focus};
 use super::{describe, document, from_millis, keys, listen, notice, now, window};
 use crate::audio::Cue;
+use crate::canvas::Canvas;
 use crate::input::{Event, KeyAction};
+use crate::math::Vec2;
 use crate::platform::pacer::Pacer;
 use crate::platform::speaker::Speaker;
-use crate::runtime::{Program, period};
+use crate::platform::step::{Screen, Step};
+use crate::runtime::{Program, WindowRequests, period};
 use crate::tools::Session;
 
 #[rustfmt::skip]
@@ -29,12 +32,9 @@ type Shared = &'static RefCell<Option<Driver>>;
 struct Driver {
     session: &'static mut Session<dyn Program>,
     stage: Stage,
-    events: Vec<Event>,
     pointer: Pointer,
-    #[cfg(feature = "gamepad")]
-    gamepads: crate::platform::gamepad::Gamepads,
-    /// Made at the first gesture: a device that is opened sooner stays silent.
-    speaker: Option<Speaker>,
+    /// Its speaker is made at the first gesture: a device that is opened sooner stays silent.
+    step: Step,
     /// Made afresh after any time that the game must not make up for.
     pacer: Option<Pacer>,
     due: Duration,
@@ -42,16 +42,15 @@ struct Driver {
 
 /// Runs init, and asks the browser to call back.
 pub(super) fn start(session: &'static mut Session<dyn Program>, mut stage: Stage) {
-    stage.place(session.engine.settings.canvas_size());
+    stage.place(session.settings().canvas_size());
+    let mut step = Step::new(None, now);
+    step.input.events.push(Event::Focus(stage.has_focus()));
     let element = stage.element.clone();
     let shared: Shared = Box::leak(Box::new(RefCell::new(Some(Driver {
         session,
-        events: vec![Event::Focus(stage.has_focus())],
         stage,
         pointer: Pointer::default(),
-        #[cfg(feature = "gamepad")]
-        gamepads: Default::default(),
-        speaker: None,
+        step,
         pacer: None,
         due: Duration::ZERO,
     }))));
@@ -61,7 +60,7 @@ pub(super) fn start(session: &'static mut Session<dyn Program>, mut stage: Stage
     let take_focus = move |_| focus(&focused);
     listen(&element, &["pointerdown"], Box::new(take_focus));
     let take = move |event| {
-        step(shared, &|driver| driver.take(&event));
+        attend(shared, &|driver| driver.take(&event));
     };
     listen(&element, STAGE_EVENTS, Box::new(take));
     listen(&window(), &["visibilitychange", "pagehide"], Box::new(take));
@@ -77,14 +76,14 @@ pub(super) fn start(session: &'static mut Session<dyn Program>, mut stage: Stage
     };
     listen(&window(), &["error", "pageshow"], Box::new(watch));
 
-    if step(shared, &|driver| driver.session.start()) {
+    if attend(shared, &|driver| driver.session.start()) {
         request_frame(shared);
     }
 }
 
 fn request_frame(shared: Shared) {
     let animate = Closure::once_into_js(move |millis: f64| {
-        if step(shared, &|driver| driver.animate(from_millis(millis))) {
+        if attend(shared, &|driver| driver.animate(from_millis(millis))) {
             request_frame(shared);
         }
     });
@@ -94,7 +93,7 @@ fn request_frame(shared: Shared) {
 }
 
 /// Does `work` if the program is running, finishes it if that ends it, and tells if it runs on.
-fn step(shared: Shared, work: &dyn Fn(&mut Driver) -> Result<()>) -> bool {
+fn attend(shared: Shared, work: &dyn Fn(&mut Driver) -> Result<()>) -> bool {
     let Ok(mut slot) = shared.try_borrow_mut() else {
         return false;
     };
@@ -112,7 +111,7 @@ fn step(shared: Shared, work: &dyn Fn(&mut Driver) -> Result<()>) -> bool {
 
 impl Driver {
     fn take(&mut self, event: &web_sys::Event) -> Result<()> {
-        let (stage, events) = (&mut self.stage, &mut self.events);
+        let (stage, events) = (&mut self.stage, &mut self.step.input.events);
         match event.type_().as_str() {
             "keydown" => keys::translate(event.unchecked_ref(), KeyAction::Pressed, events),
             "keyup" => keys::translate(event.unchecked_ref(), KeyAction::Released, events),
@@ -121,7 +120,7 @@ impl Driver {
             "mousedown" | "mouseup" | "contextmenu" => event.prevent_default(),
             kind @ ("focus" | "blur") => events.push(Event::Focus(kind == "focus")),
             "fullscreenchange" | "fullscreenerror" => {
-                stage.follow_fullscreen(&mut self.session.engine.ctx.world.window);
+                self.step.input.fullscreen = (!stage.follow_fullscreen()).then_some(false);
             }
             "visibilitychange" => {
                 events.push(Event::Focus(stage.has_focus()));
@@ -144,19 +143,19 @@ impl Driver {
 
     fn open_speaker(&mut self) {
         if cfg!(feature = "audio")
-            && self.speaker.is_none()
+            && self.step.speaker.is_none()
             && window().navigator().user_activation().is_active()
             // cpal panics in a browser that has Web Audio turned off.
             && window().get("AudioContext").is_some()
         {
             // Any cue opens the device, and this one changes nothing.
-            (self.speaker.insert(Speaker::default())).play(Cue::StopMusic { fade: 0.0 });
+            (self.step.speaker.insert(Speaker::default())).play(Cue::StopMusic { fade: 0.0 });
         }
     }
 
     /// Runs a frame if one is due at `time`. The display may be faster than the frame rate.
     fn animate(&mut self, time: Duration) -> Result<()> {
-        let settings = &self.session.engine.settings;
+        let settings = self.session.settings();
         // A display at the frame rate itself must not lose frames by calling a little early.
         if time + period(settings.nominal_frame_rate()) * 3 / 10 < self.due {
             return Ok(());
@@ -166,32 +165,13 @@ impl Driver {
         let (wait, elapsed) = pacer.next(time);
         self.due = time + wait;
 
-        #[cfg(feature = "gamepad")]
-        self.gamepads.poll(&mut self.events);
-        self.events.extend(self.stage.size().map(Event::Resize));
+        (self.step.input.events).extend(self.stage.size().map(Event::Resize));
         self.frame(elapsed)
     }
 
     fn frame(&mut self, elapsed: Duration) -> Result<()> {
-        self.session.frame(&self.events, elapsed)?;
-        self.events.clear();
-        if !self.session.is_running() {
-            return Ok(());
-        }
-
         self.open_speaker();
-        let (session, stage) = (&mut *self.session, &mut self.stage);
-        let cues = &mut session.engine.ctx.cues;
-        match &mut self.speaker {
-            Some(speaker) => cues.drain(..).for_each(|cue| speaker.play(cue)),
-            None => Cue::keep_lasting(cues),
-        }
-        stage.grant(&session.engine.ctx.world.window);
-        stage.place(session.engine.picture().size());
-        session.present(&mut |screen| {
-            let shown = stage.show(screen);
-            shown.map_err(|error| describe(&error).context("cannot show a frame on the page"))
-        })
+        (self.step.run(self.session, &mut self.stage, elapsed)).map(drop)
     }
 
     fn finish(&mut self, result: Result<()>) {
@@ -200,8 +180,20 @@ impl Driver {
             Ok(Err(error)) => notice::show_error(&error),
             _ => notice::show_end(),
         }
-        let wishes = &mut self.session.engine.ctx.world.window;
-        (wishes.fullscreen, wishes.cursor) = (false, true);
-        self.stage.grant(wishes);
+        let mut requests = self.session.output().window.clone();
+        (requests.fullscreen, requests.cursor) = (false, true);
+        self.stage.apply(&requests);
+    }
+}
+
+impl Screen for Stage {
+    fn apply(&mut self, requests: &WindowRequests) {
+        Stage::apply(self, requests);
+    }
+
+    fn show(&mut self, picture: &mut Canvas, size: Vec2) -> Result<()> {
+        self.place(size);
+        Stage::show(self, picture)
+            .map_err(|error| describe(&error).context("cannot show a frame on the page"))
     }
 }

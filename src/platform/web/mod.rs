@@ -14,7 +14,7 @@ use anyhow::{Result, anyhow};
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, EventTarget, Window};
 
-use crate::runtime::{Program, Settings};
+use crate::runtime::Program;
 use crate::tools::{Host, Options, Session};
 pub(crate) use notice::show_error;
 
@@ -31,14 +31,12 @@ pub(crate) fn program_name() -> String {
 }
 
 /// What a program in a page gets from the browser.
-pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] settings: &Settings) -> Host {
+pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] save_name: &str) -> Host {
     Host {
         now,
         seed: js_sys::Math::random().to_bits(),
         #[cfg(feature = "save")]
-        saves: Some(Box::new(local_storage::LocalStorage::new(
-            &settings.save_name,
-        ))),
+        saves: Some(Box::new(local_storage::LocalStorage::new(save_name))),
         #[cfg(not(feature = "save"))]
         saves: None,
         watched: true,
@@ -56,9 +54,13 @@ pub(crate) fn options() -> Result<Options> {
 }
 
 /// Hands `session` to the browser's callbacks. It returns only if the page cannot show it.
-pub(crate) fn run(session: &mut Session<dyn Program + '_>, _headless: Option<u64>) -> Result<()> {
+pub(crate) fn run(
+    session: &mut Session<dyn Program + '_>,
+    _headless: Option<u64>,
+    _empty_loop: fn(),
+) -> Result<()> {
     notice::expect_no_return();
-    let stage = stage::Stage::open(&session.engine.settings)
+    let stage = stage::Stage::open(session.settings())
         .map_err(|error| describe(&error).context("cannot put a canvas on this page"))?;
     // SAFETY: only lifetimes change. This function leaves by the JavaScript exception below, which
     // under `panic = "abort"` runs no destructor and does not move the stack pointer back. So the

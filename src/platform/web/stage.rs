@@ -8,7 +8,7 @@ use super::{document, window};
 use crate::canvas::Canvas;
 use crate::math::{IVec2, Vec2, ivec2};
 use crate::platform::viewport::Viewport;
-use crate::runtime::{Settings, WindowWishes};
+use crate::runtime::{Settings, WindowRequests};
 
 pub(super) const ID: &str = "onframe-stage";
 /// The id of the element that a page may give the program. Without one it fills the page.
@@ -24,7 +24,7 @@ pub(super) struct Stage {
     unscaled: Surface,
     rgba: Vec<[u8; 4]>,
     settings: Settings,
-    granted: WindowWishes,
+    applied: WindowRequests,
     viewport: Viewport,
     /// Device pixels in a CSS pixel, when the canvas was last placed.
     density: f64,
@@ -57,7 +57,7 @@ impl Stage {
             unscaled,
             rgba: Vec::new(),
             settings: settings.clone(),
-            granted: WindowWishes {
+            applied: WindowRequests {
                 title: document.title(),
                 fullscreen: false,
                 cursor: true,
@@ -94,7 +94,7 @@ impl Stage {
         let density = window().device_pixel_ratio();
         let [width, height] = [bounds.width(), bounds.height()].map(|side| side * density);
         let whole = ivec2(width.round() as i32, height.round() as i32);
-        if self.settings.resizable || self.granted.fullscreen {
+        if self.settings.resizable || self.applied.fullscreen {
             return (IVec2::ZERO, whole);
         }
         let fixed = self.settings.canvas_size() * self.settings.scale as f32 * density as f32;
@@ -112,28 +112,28 @@ impl Stage {
     }
 
     /// Applies what has changed. Fullscreen waits for a gesture, as browsers demand.
-    pub fn grant(&mut self, wishes: &WindowWishes) {
-        if wishes.title != self.granted.title {
-            document().set_title(&wishes.title);
-            self.granted.title.clone_from(&wishes.title);
+    pub fn apply(&mut self, requests: &WindowRequests) {
+        if requests.title != self.applied.title {
+            document().set_title(&requests.title);
+            self.applied.title.clone_from(&requests.title);
         }
-        if wishes.cursor != std::mem::replace(&mut self.granted.cursor, wishes.cursor) {
-            let cursor = if wishes.cursor { "auto" } else { "none" };
+        if requests.cursor != std::mem::replace(&mut self.applied.cursor, requests.cursor) {
+            let cursor = if requests.cursor { "auto" } else { "none" };
             let _ = self.element.style().set_property("cursor", cursor);
         }
-        if wishes.fullscreen && !self.granted.fullscreen {
-            self.granted.fullscreen = document().fullscreen_enabled()
+        if requests.fullscreen && !self.applied.fullscreen {
+            self.applied.fullscreen = document().fullscreen_enabled()
                 && window().navigator().user_activation().is_active()
                 && self.element.request_fullscreen().is_ok();
-        } else if !wishes.fullscreen && self.is_fullscreen() {
+        } else if !requests.fullscreen && self.is_fullscreen() {
             document().exit_fullscreen();
         }
     }
 
-    /// Takes the browser's word on fullscreen, which the user can leave unasked.
-    pub fn follow_fullscreen(&mut self, wishes: &mut WindowWishes) {
-        self.granted.fullscreen = self.is_fullscreen();
-        wishes.fullscreen &= self.granted.fullscreen;
+    /// Takes the browser's word on fullscreen, which the user can leave unasked, and returns it.
+    pub fn follow_fullscreen(&mut self) -> bool {
+        self.applied.fullscreen = self.is_fullscreen();
+        self.applied.fullscreen
     }
 
     fn is_fullscreen(&self) -> bool {

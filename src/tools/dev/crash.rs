@@ -6,25 +6,26 @@ use std::ffi::OsStr;
 use anyhow::{Context, Result};
 
 use crate::tools::replay::recorder::Recorder;
-use crate::tools::replay::tape::{CRASH_LIMIT, Tape};
+use crate::tools::replay::recording::{CRASH_LIMIT, Recording};
 
-pub(crate) fn report(tape: &mut Tape, resuming: bool) {
-    match leave_replay(tape, resuming) {
+pub(crate) fn report(recording: &mut Recording, resuming: bool) {
+    match leave_replay(recording, resuming) {
         Ok(command) => eprintln!("onframe: to see this failure again, run\n    {command}"),
         Err(error) => eprintln!("onframe: no replay of this failure was kept: {error:#}"),
     }
 }
 
-fn leave_replay(tape: &mut Tape, resuming: bool) -> Result<String> {
+fn leave_replay(recording: &mut Recording, resuming: bool) -> Result<String> {
     // Under cargo the executable is in the target folder, which nobody commits or ships.
     let program = env::current_exe()?;
     let mut replay = program.with_extension("crash.replay");
-    let on_disk = resuming || tape.recorder.as_ref().is_some_and(Recorder::is_open);
-    if let Some(recording) = tape.target.as_ref().filter(|_| on_disk) {
-        replay = std::path::absolute(recording)?;
+    let on_disk = resuming || recording.recorder.as_ref().is_some_and(Recorder::is_open);
+    if let Some(target) = recording.target.as_ref().filter(|_| on_disk) {
+        replay = std::path::absolute(target)?;
     } else {
         let too_long = || format!("the run's input passed {} MiB", CRASH_LIMIT >> 20);
-        tape.recorder
+        recording
+            .recorder
             .as_mut()
             .with_context(too_long)?
             .open(&replay)?;

@@ -18,6 +18,7 @@ pub(crate) struct Controls {
     pub enabled: bool,
     pub can_rewind: bool,
     tick: Duration,
+    quit_key: Option<Key>,
     keys: Devices,
     pub overlay: bool,
     pub paused: bool,
@@ -31,8 +32,9 @@ impl Controls {
     pub fn new(enabled: bool, settings: &Settings) -> Self {
         Self {
             enabled,
-            can_rewind: settings.rewind_ticks > 0,
+            can_rewind: settings.rewind > 0,
             tick: period(settings.tick_rate),
+            quit_key: settings.quit_key,
             keys: Devices::new(Vec2::ONE),
             overlay: false,
             paused: false,
@@ -43,8 +45,17 @@ impl Controls {
         }
     }
 
+    /// Acts on the events that are meant for the tools, and yields those for the game.
+    pub fn filter(&mut self, events: &[Event]) -> impl Iterator<Item = Event> {
+        events.iter().flat_map(|&event| {
+            let quits = self.quit_key.is_some_and(|key| event.presses(key.into()));
+            let kept = (!self.take(event)).then_some(event);
+            kept.into_iter().chain(quits.then_some(Event::Quit))
+        })
+    }
+
     /// Acts on `event`, and tells whether it was meant for the tools alone.
-    pub fn take(&mut self, event: Event) -> bool {
+    fn take(&mut self, event: Event) -> bool {
         let ours = match event {
             Event::Keyboard(Keyboard { key: REWIND, .. }) => self.can_rewind,
             Event::Keyboard(Keyboard {

@@ -22,6 +22,8 @@ const STAGES: [(&str, Color); 4] = [
     ("present", Color::hex(0xd48bf5)),
 ];
 
+const PRESENT: usize = 3;
+
 /// What one frame took, in milliseconds.
 #[derive(Clone, Copy, Default)]
 struct Timing {
@@ -37,8 +39,6 @@ pub(crate) struct Overlay {
 }
 
 impl Overlay {
-    pub const PRESENT: usize = 3;
-
     pub fn new() -> Self {
         Self {
             timings: [Timing::default(); FRAMES],
@@ -48,17 +48,18 @@ impl Overlay {
         }
     }
 
-    pub fn begin_frame(&mut self, elapsed: Duration) {
+    pub fn begin_frame(&mut self, elapsed: Duration, present_took: Duration) {
+        self.timings[FRAMES - 1].stages[PRESENT] = millis(present_took);
         self.notice_left = self.notice_left.saturating_sub(elapsed);
         self.timings.copy_within(1.., 0);
         self.timings[FRAMES - 1] = Timing {
-            elapsed: elapsed.as_secs_f32() * 1e3,
+            elapsed: millis(elapsed),
             ..Timing::default()
         };
     }
 
-    pub fn time_stage(&mut self, stage: usize, took: Duration) {
-        self.timings[FRAMES - 1].stages[stage] = took.as_secs_f32() * 1e3;
+    pub fn time_stages(&mut self, stages: [Duration; PRESENT]) {
+        self.timings[FRAMES - 1].stages[..PRESENT].copy_from_slice(&stages.map(millis));
     }
 
     /// Shows a message for a few seconds, and prints it.
@@ -107,6 +108,10 @@ impl Overlay {
         }
         screen
     }
+}
+
+fn millis(time: Duration) -> f32 {
+    time.as_secs_f32() * 1e3
 }
 
 fn draw_panel(screen: &mut Canvas, timings: &[Timing], controls: &Controls) {

@@ -9,7 +9,8 @@ use crate::canvas::Canvas;
 use crate::input::Devices;
 use crate::math::Vec2;
 use crate::runtime::{Engine, Program, World};
-use crate::tools::replay::tape::{Position, Tape};
+use crate::tools::replay::player::Cursor;
+use crate::tools::replay::recording::Position;
 use crate::ui::Ui;
 
 /// The most that the pictures of a kept background may take. Past it, history is shorter.
@@ -35,9 +36,15 @@ struct Moment {
     slot: usize,
     world: World,
     ui: Ui,
-    sent: Devices,
-    tape: Position,
+    bookmark: Bookmark,
     undo: Undo,
+}
+
+/// Where the other tools were at a moment.
+pub(crate) struct Bookmark {
+    pub sent: Devices,
+    pub played: Option<Cursor>,
+    pub recorded: Position,
 }
 
 #[derive(Default)]
@@ -53,8 +60,12 @@ enum Undo {
 }
 
 impl History {
-    pub fn remember(&mut self, engine: &mut Engine<dyn Program + '_>, tape: &Tape, sent: Devices) {
-        let (ticks, span) = (engine.ctx.ticks(), engine.settings.rewind_ticks);
+    pub fn remember(
+        &mut self,
+        engine: &mut Engine<dyn Program + '_>,
+        bookmark: impl FnOnce() -> Bookmark,
+    ) {
+        let (ticks, span) = (engine.ctx.ticks(), engine.settings.rewind);
         if span == 0
             || self
                 .moments
@@ -72,20 +83,18 @@ impl History {
             self.free_slots.push(old.slot);
         }
         let slot = self.free_slots.pop().unwrap_or(self.moments.len());
-        engine.program.copy_to(slot);
+        engine.program.state().copy_to(slot);
         let undo = match engine.settings.background {
             None => self.picture.update(&mut engine.canvas),
             Some(_) => Undo::Whole(Picture::default()),
         };
         self.picture_bytes += undo.bytes();
         self.owed = Duration::ZERO;
-        let (world, ui, tape) = (engine.ctx.world.clone(), engine.ui.clone(), tape.position());
         self.moments.push_back(Moment {
             slot,
-            world,
-            ui,
-            sent,
-            tape,
+            world: engine.ctx.world.clone(),
+            ui: engine.ui.clone(),
+            bookmark: bookmark(),
             undo,
         });
     }
@@ -95,9 +104,7 @@ impl History {
         &mut self,
         elapsed: Duration,
         engine: &mut Engine<dyn Program + '_>,
-        tape: &mut Tape,
-        sent: &mut Devices,
-    ) -> Result<()> {
+    ) -> Result<Option<&Bookmark>> {
         self.owed = self.owed.saturating_add(elapsed);
         while let Some(before) = self
             .moments
@@ -114,7 +121,7 @@ impl History {
             self.picture.undo(undone.undo);
         }
         let Some(moment) = self.moments.back() else {
-            return Ok(());
+            return Ok(None);
         };
         moment.restore(engine);
         if engine.settings.background.is_some() {
@@ -130,14 +137,13 @@ impl History {
                 .copy_from_slice(&self.picture.pixels);
             engine.draw_ui();
         }
-        *sent = moment.sent;
-        tape.go_back(&moment.tape)
+        Ok(Some(&moment.bookmark))
     }
 }
 
 impl Moment {
     fn restore(&self, engine: &mut Engine<dyn Program + '_>) {
-        engine.program.copy_from(self.slot);
+        engine.program.state().copy_from(self.slot);
         engine.ctx.world.clone_from(&self.world);
         engine.ui.clone_from(&self.ui);
     }

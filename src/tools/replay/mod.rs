@@ -2,6 +2,7 @@
 
 pub(super) mod format;
 pub(super) mod journal;
+pub(super) mod playback;
 pub(super) mod player;
 pub(super) mod recorder;
-pub(super) mod tape;
+pub(super) mod recording;

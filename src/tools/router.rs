@@ -1,0 +1,56 @@
+//! Keeps the game's idea of the devices true through pauses, rewinds and replays.
+
+use crate::input::{Devices, Event, MouseAction};
+use crate::math::Vec2;
+
+/// Past this many held-back events, only what they add up to is told.
+const MOST_HELD_BACK: usize = 2_000;
+
+pub(super) struct Router {
+    /// The devices as they are, and as the engine has been told. They part while the game runs
+    /// backwards or catches up, and the next live frame makes up the difference.
+    pub real: Devices,
+    pub sent: Devices,
+    /// What happened during a pause, for the next frame that runs.
+    held_back: Vec<Event>,
+    scratch: Vec<Event>,
+}
+
+impl Router {
+    pub fn new(window: Vec2) -> Self {
+        Self {
+            real: Devices::new(window),
+            sent: Devices::new(window),
+            held_back: Vec::new(),
+            scratch: Vec::new(),
+        }
+    }
+
+    /// Fills `batch` with what a live frame would get: whatever it has missed, and then `events`.
+    pub fn route(&mut self, events: impl Iterator<Item = Event>, batch: &mut Vec<Event>) {
+        batch.clear();
+        batch.append(&mut self.held_back);
+        if batch.is_empty() && self.sent != self.real {
+            self.sent.changes_to(&self.real, batch);
+        }
+        let missed = batch.len();
+        batch.extend(events);
+        self.real.follow(&batch[missed..], &mut self.scratch);
+    }
+
+    pub fn note_sent(&mut self, events: &[Event]) {
+        self.sent.follow(events, &mut self.scratch);
+    }
+
+    pub fn hold_back(&mut self, events: &[Event]) {
+        let is_move = |event: &Event| matches!(event, Event::Mouse(mouse) if mouse.action == MouseAction::Moved);
+        for event in events {
+            self.held_back
+                .pop_if(|last| is_move(last) && is_move(event));
+            self.held_back.push(*event);
+        }
+        if self.held_back.len() > MOST_HELD_BACK {
+            self.held_back.clear();
+        }
+    }
+}

@@ -1,0 +1,361 @@
+//! One run of a program: the engine with every tool around it. This is what a driver drives.
+
+mod replaying;
+
+use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::capture::Capture;
+use super::dev::crash;
+use super::dev::keys::Controls;
+use super::dev::overlay::Overlay;
+use super::dev::rewind::{Bookmark, History};
+use super::governor::Governor;
+use super::replay::playback::Playback;
+use super::replay::recorder::Recorder;
+use super::replay::recording::{Recording, checksum};
+use super::router::Router;
+use super::{FrameInput, FrameOutput, Options};
+use crate::canvas::Canvas;
+use crate::hint;
+use crate::input::Event;
+use crate::runtime::{
+    Ctx, Elapsed, Ending, Engine, Program, Settings, Stage, Stopwatch, WithHooks, period,
+};
+use crate::storage::Store;
+
+/// What a run needs from the outside world.
+pub(crate) struct Host {
+    /// Time since any fixed moment. It feeds the tools, never the game.
+    pub now: fn() -> Duration,
+    /// The seed to use if nobody chose one.
+    pub seed: u64,
+    pub saves: Option<Box<dyn Store>>,
+    /// Whether someone is watching, so that the overlay shows and a replay keeps its pace.
+    pub watched: bool,
+}
+
+impl Host {
+    pub fn headless() -> Self {
+        Self {
+            now: || Duration::ZERO,
+            seed: 0,
+            saves: None,
+            watched: false,
+        }
+    }
+}
+
+/// Where the game's input comes from.
+enum Mode {
+    /// From the user.
+    Live,
+    /// From a recording, and the run ends with it.
+    Replay(Playback),
+    /// From a recording, all at once, unseen and unheard; and then it goes live.
+    Resume(Playback),
+}
+
+impl Mode {
+    fn playback(&mut self) -> Option<&mut Playback> {
+        match self {
+            Self::Live => None,
+            Self::Replay(playback) | Self::Resume(playback) => Some(playback),
+        }
+    }
+}
+
+/// `P` is a concrete program where its state is wanted, and `dyn Program` wherever it runs.
+pub(crate) struct Session<P: ?Sized> {
+    mode: Mode,
+    host: Host,
+    seed: u64,
+    /// The events of this frame, kept for their memory.
+    batch: Vec<Event>,
+    // The tools, in the order that a frame meets them.
+    controls: Controls,
+    router: Router,
+    governor: Governor,
+    recording: Recording,
+    history: History,
+    capture: Capture,
+    overlay: Overlay,
+    engine: Engine<P>,
+}
+
+impl<'a, S> Session<WithHooks<'a, S>> {
+    /// Fails if a file in `options` cannot be used. No hook has run yet, and no file is changed.
+    pub fn new(
+        settings: Settings,
+        program: WithHooks<'a, S>,
+        options: Options,
+        mut host: Host,
+    ) -> Result<Self> {
+        let capture = Capture::new(&options)?;
+        let dev_tools = settings.dev_tools.unwrap_or(options.started_by_cargo);
+        let (mode, recording, seed) = choose_mode(&options, &settings, &mut host, dev_tools)?;
+        let ctx = Ctx::new(&settings, seed, Box::new(recording.journal.clone()));
+        Ok(Self {
+            mode,
+            host,
+            seed,
+            batch: Vec::new(),
+            controls: Controls::new(dev_tools, &settings),
+            router: Router::new(settings.canvas_size()),
+            governor: Governor::default(),
+            recording,
+            history: History::default(),
+            capture,
+            overlay: Overlay::new(),
+            engine: Engine::new(settings, ctx, program),
+        })
+    }
+
+    pub fn state(&self) -> &S {
+        &self.engine.program.state.value
+    }
+
+    pub fn state_mut(&mut self) -> &mut S {
+        &mut self.engine.program.state.value
+    }
+
+    pub fn into_state(self) -> S {
+        self.engine.program.state.value
+    }
+}
+
+/// The mode that `options` ask for, with the run's recording and its seed.
+fn choose_mode(
+    options: &Options,
+    settings: &Settings,
+    host: &mut Host,
+    dev_tools: bool,
+) -> Result<(Mode, Recording, u64)> {
+    let mut recording = Recording::default();
+    let open = |path, text| Playback::open(path, text, settings, &recording.journal);
+    let mut mode = if let Some(path) = &options.replay {
+        let text = options.replay_text.as_deref();
+        Mode::Replay(open(path, text).context("cannot obey ONFRAME_REPLAY")?)
+    } else if let Some(path) = options.resume.as_ref().filter(|path| path.exists()) {
+        Mode::Resume(open(path, None).context("cannot obey ONFRAME_RESUME")?)
+    } else {
+        recording.journal.go_live(host.saves.take());
+        Mode::Live
+    };
+    let recorded = mode.playback().map(|playback| playback.player.seed);
+    let seed = recorded.or(options.seed).or(settings.seed);
+    let seed = seed.unwrap_or(host.seed);
+    recording.target = options.record.clone().or(options.resume.clone());
+    if recording.target.is_some() || (dev_tools && matches!(mode, Mode::Live)) {
+        recording.recorder = Some(Recorder::new(seed, settings));
+    }
+    Ok((mode, recording, seed))
+}
+
+impl<P: ?Sized> Session<P> {
+    pub fn settings(&self) -> &Settings {
+        &self.engine.settings
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.engine.ctx.running
+    }
+
+    /// Ends the program, as `ctx.quit()` does.
+    pub fn stop(&mut self) {
+        self.engine.ctx.quit();
+    }
+
+    /// Whether files may change under the program: it is being developed, and is not a replay.
+    pub fn reloads_assets(&self) -> bool {
+        self.controls.enabled && matches!(self.mode, Mode::Live)
+    }
+}
+
+impl Session<dyn Program + '_> {
+    /// Starts the program, lets `drive` run its frames, and finishes it whatever happens.
+    pub fn run(&mut self, drive: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let ending = catch_unwind(AssertUnwindSafe(|| {
+            self.start()?;
+            drive(self)
+        }));
+        self.finish(ending)
+            .unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    pub fn start(&mut self) -> Result<()> {
+        self.engine.start()?;
+        self.recording.note_saves();
+        self.catch_up()?;
+        // Only now, so that a run which never got going leaves an older file whole. A resumed file
+        // is rewritten, since its checks must be those of the new code.
+        self.recording.open_target()
+    }
+
+    /// Runs a frame as the tools allow. There is no output once the program has ended.
+    pub fn frame(&mut self, input: &FrameInput) -> Result<Option<FrameOutput<'_>>> {
+        if self.controls.enabled || self.controls.can_rewind {
+            self.overlay.begin_frame(input.elapsed, input.present_took);
+        }
+        if let Some(fullscreen) = input.fullscreen {
+            self.engine.ctx.world.window.fullscreen = fullscreen;
+        }
+        let mut batch = mem::take(&mut self.batch);
+        let for_game = self.controls.filter(&input.events);
+        self.router.route(for_game, &mut batch);
+        self.advance(&batch, input.elapsed)?;
+        self.batch = batch;
+        self.obey_capture_keys();
+        while self.controls.enabled
+            && let Some(hint) = hint::take()
+        {
+            self.overlay.notify(hint);
+        }
+        Ok(self.is_running().then(|| self.output()))
+    }
+
+    /// Moves the game forwards, backwards or not at all.
+    fn advance(&mut self, events: &[Event], elapsed: Duration) -> Result<()> {
+        let quitting = events.contains(&Event::Quit);
+        if self.controls.rewinding() && !quitting {
+            return self.rewind(self.controls.slowed(elapsed));
+        }
+        let time = self.controls.game_time(elapsed);
+        match (&self.mode, time.or(quitting.then_some(elapsed))) {
+            (Mode::Live, Some(time)) => {
+                let overloaded = self.governor.is_overloaded();
+                self.play(events, Elapsed { time, overloaded })
+            }
+            (Mode::Live, None) => {
+                self.router.hold_back(events);
+                Ok(())
+            }
+            _ if quitting => {
+                self.end_replay()?;
+                self.play(&[Event::Quit], Elapsed::default())
+            }
+            (_, Some(time)) => self.watch_replay(time),
+            (_, None) => Ok(()),
+        }
+    }
+
+    /// Runs one frame of the engine, and lets each tool see it.
+    fn play(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
+        self.recording.before_frame(events, elapsed)?;
+        self.router.note_sent(events);
+        let before = self.engine.ctx.world.clock.clone();
+        self.engine.stopwatch = Stopwatch::start(self.host.now);
+
+        self.engine.frame(events, elapsed)?;
+
+        self.note_timings(self.engine.ctx.ticks() - before.ticks);
+        if let Some(playback) = self.mode.playback() {
+            playback.compare(self.recording.frames, || checksum(&mut self.engine));
+        }
+        self.recording.after_frame(&mut self.engine);
+        if !self.is_running() {
+            return Ok(());
+        }
+        self.history.remember(&mut self.engine, || Bookmark {
+            sent: self.router.sent,
+            played: self.mode.playback().map(|playback| playback.player.at),
+            recorded: self.recording.position(),
+        });
+        self.film(self.engine.ctx.world.clock.total - before.total)
+    }
+
+    fn note_timings(&mut self, updates: u64) {
+        if self.controls.overlay {
+            // Drawing is put off until the pixels are read, and belongs to render.
+            self.engine.picture().flush();
+            self.engine.stopwatch.lap(Stage::Render);
+        }
+        let stages = self.engine.stopwatch.stages;
+        self.overlay.time_stages(stages);
+        let game_time = period(self.settings().tick_rate) * updates as u32;
+        self.governor
+            .updates_took(stages[Stage::Update as usize], game_time);
+    }
+
+    fn rewind(&mut self, time: Duration) -> Result<()> {
+        if let Some(bookmark) = self.history.go_back(time, &mut self.engine)? {
+            self.router.sent = bookmark.sent;
+            if let Some((playback, at)) = self.mode.playback().zip(bookmark.played) {
+                playback.player.at = at;
+            }
+            self.recording.go_back(&bookmark.recorded)?;
+        }
+        self.film(time)
+    }
+
+    fn film(&mut self, duration: Duration) -> Result<()> {
+        if self.capture.filming() && !matches!(self.mode, Mode::Resume(_)) {
+            let start = (self.host.now)();
+            match self.capture.film(self.engine.picture(), duration) {
+                Err(error) if self.capture.started_by_key => {
+                    self.overlay.notify(format_args!("{error:#}"))
+                }
+                filmed => filmed?,
+            }
+            self.capture.delay += (self.host.now)() - start;
+        }
+        Ok(())
+    }
+
+    fn obey_capture_keys(&mut self) {
+        let action = if mem::take(&mut self.controls.wants_screenshot) {
+            |_: &mut Capture, picture: &mut Canvas| Capture::screenshot(picture)
+        } else if mem::take(&mut self.controls.wants_gif_toggled) {
+            Capture::toggle_film
+        } else {
+            return;
+        };
+        let start = (self.host.now)();
+        match action(&mut self.capture, self.engine.picture()) {
+            Ok(message) => self.overlay.notify(message),
+            Err(error) => self.overlay.notify(format_args!("{error:#}")),
+        }
+        self.capture.delay += (self.host.now)() - start;
+    }
+
+    /// What the run asks of the world now.
+    pub fn output(&mut self) -> FrameOutput<'_> {
+        let scale = self.settings().scale;
+        let (mut picture, ctx) = self.engine.picture_and_ctx();
+        let size = picture.size();
+        if self.host.watched {
+            let filming = self.capture.filming();
+            picture = self.overlay.over(picture, scale, &self.controls, filming);
+        }
+        FrameOutput {
+            picture,
+            size,
+            sounds: &mut ctx.cues,
+            window: &ctx.world.window,
+            delay: mem::take(&mut self.capture.delay),
+        }
+    }
+
+    /// Runs the destroy hooks, closes every file, and returns the first thing that went wrong.
+    pub fn finish(&mut self, ending: Ending) -> Ending {
+        if matches!(ending, Ok(Ok(()))) {
+            self.recording.add_check(&mut self.engine);
+        }
+        let ending = self.engine.finish(ending);
+        let closed = self.recording.close();
+        let failed = !matches!(ending, Ok(Ok(())));
+        if failed && self.controls.enabled && !matches!(self.mode, Mode::Replay(_)) {
+            crash::report(&mut self.recording, matches!(self.mode, Mode::Resume(_)));
+        }
+        let never_drew = failed && self.recording.frames == 0;
+        let captured = if never_drew {
+            Ok(())
+        } else {
+            self.capture.finish(self.engine.picture())
+        };
+        ending.map(|result| result.and(closed).and(captured).and(self.end_replay()))
+    }
+}

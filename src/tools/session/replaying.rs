@@ -1,0 +1,132 @@
+//! The ways in which a session plays a recording: watched, to catch up, or inside a test.
+
+use std::mem;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::{Mode, Session};
+use crate::audio::Cue;
+use crate::math::{Rng, Vec2};
+use crate::runtime::Program;
+use crate::tools::replay::playback::Playback;
+
+impl Session<dyn Program + '_> {
+    /// Plays the next recorded frame. It returns `false` if there is none, or the program has ended.
+    fn play_recorded(&mut self) -> Result<bool> {
+        let Some(playback) = self.mode.playback().filter(|_| self.engine.ctx.running) else {
+            return Ok(false);
+        };
+        if !playback.advance()? {
+            return Ok(false);
+        }
+        let (events, elapsed) = (
+            mem::take(&mut playback.frame.events),
+            playback.frame.elapsed,
+        );
+        let before = self.engine.ctx.world.clock.total;
+        self.play(&events, elapsed)?;
+        if let Some(playback) = self.mode.playback() {
+            playback.frame.events = events;
+            playback.lead += self.engine.ctx.world.clock.total - before;
+            if !self.engine.ctx.running {
+                playback.program_ended(self.recording.frames)?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn diverged(&mut self) -> Option<u64> {
+        self.mode.playback()?.diverged
+    }
+
+    /// Plays a recorded frame if one is due, and ends the program after the last.
+    pub(super) fn watch_replay(&mut self, elapsed: Duration) -> Result<()> {
+        let paced = self.host.watched && !self.controls.paused;
+        if paced && (self.mode.playback()).is_some_and(|playback| !playback.is_due(elapsed)) {
+            return Ok(());
+        }
+        let agreed = self.diverged().is_none();
+        if !self.play_recorded()? {
+            self.stop();
+        }
+        if let Some(frame) = self.diverged().filter(|_| agreed && self.host.watched) {
+            self.overlay
+                .notify(format_args!("frame {frame} differs from the recording"));
+        }
+        Ok(())
+    }
+
+    /// Plays all that there is to resume, and hands the program to the user.
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        let Mode::Resume(playback) = &mut self.mode else {
+            return Ok(());
+        };
+        let frames = playback.frames_to_resume(self.engine.ctx.world.clock.clone())?;
+        while self.recording.frames < frames && self.play_recorded()? {
+            Cue::keep_lasting(&mut self.engine.ctx.cues);
+        }
+        if let Some(frame) = self.diverged() {
+            self.overlay
+                .notify(format_args!("the edit changed the game by frame {frame}"));
+        }
+        ensure!(
+            self.is_running(),
+            "the program now quits at frame {} of the run that ONFRAME_RESUME names; \
+             delete that file to start afresh",
+            self.recording.frames
+        );
+        self.mode = Mode::Live;
+        self.router.real.mouse = self.router.sent.mouse;
+        for key in self.recording.journal.go_live(self.host.saves.take()) {
+            self.overlay.notify(format_args!(
+                "the save \"{key}\" is not what the resumed run knows, so this run leaves it alone"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Starts playing `path` in a session whose init has already run.
+    pub fn replay_after_init(&mut self, path: &Path) -> Result<()> {
+        let advice = "start with `app.replay(path)` in place of `app.headless()`";
+        ensure!(
+            self.recording.frames == 0,
+            "a replay must begin at the first frame; {advice}"
+        );
+        let playback = Playback::open(path, None, self.settings(), &self.recording.journal)?;
+        let (seed, path) = (playback.player.seed, path.display());
+        let rng = &mut self.engine.ctx.world.rng;
+        ensure!(
+            seed == self.seed || *rng == Rng::new(self.seed),
+            "init has already drawn random numbers without \"{path}\"; {advice}"
+        );
+        ensure!(
+            !self.recording.journal.expects_saves(),
+            "init has already loaded its saves without \"{path}\"; {advice}"
+        );
+        if seed != self.seed {
+            *rng = Rng::new(seed);
+        }
+        (self.mode, self.recording.recorder) = (Mode::Replay(playback), None);
+        Ok(())
+    }
+
+    pub fn play_to_the_end(&mut self) -> Result<()> {
+        while self.play_recorded()? {}
+        Ok(())
+    }
+
+    /// Goes on live from where a replay has got to, and tells whether it matched.
+    pub fn end_replay(&mut self) -> Result<()> {
+        self.router.real = self.router.sent;
+        let mut mode = mem::replace(&mut self.mode, Mode::Live);
+        mode.playback()
+            .map_or(Ok(()), |playback| playback.verdict())
+    }
+
+    /// Where the game believes that the mouse is.
+    pub fn mouse(&self) -> Vec2 {
+        self.engine.ctx.mouse()
+    }
+}
