@@ -9,6 +9,7 @@ mod manual;
 mod portable;
 mod probe;
 mod replay;
+mod stored;
 mod variables;
 mod widgets;
 #[cfg(target_os = "linux")]
