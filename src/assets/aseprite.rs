@@ -1,6 +1,7 @@
 //! Aseprite files into frames and tags.
 
 use std::panic::catch_unwind;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use aseprite_loader::binary::blend_mode::BlendMode;
@@ -11,8 +12,11 @@ use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::binary::raw_file::parse_raw_file;
 use aseprite_loader::loader::{AsepriteFile, LayerSelection};
 
+use super::files::Files;
+use super::load::{Asset, load};
+use super::watch;
 use crate::canvas::Image;
-use crate::kit::animation::{Frame, Order, Reel, Tag};
+use crate::kit::animation::{Animation, Frame, Order, Tag, Timeline};
 
 const DAMAGED: &str = "the Aseprite file is truncated or damaged";
 /// All frames together: as many as the largest image has.
@@ -22,8 +26,28 @@ pub(super) fn first_frame(bytes: &[u8]) -> Result<Image> {
     guarded(bytes, |bytes| render(&mut open(bytes)?, 0))
 }
 
-pub(super) fn reel(bytes: &[u8]) -> Result<Reel> {
-    guarded(bytes, all_frames)
+impl Animation {
+    /// Loads all frames of an Aseprite file; [`Animation::tag`] picks a part of them.
+    /// The path is looked for as by [`Image::load`].
+    ///
+    /// ```no_run
+    /// # use onframe::prelude::*;
+    /// let hero = Animation::load("hero.aseprite")?;
+    /// let (run, die) = (hero.tag("run")?, hero.tag("die")?.once());
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        load(path.as_ref())
+    }
+}
+
+impl Asset for Animation {
+    fn read(files: Files, path: &Path) -> Result<Self> {
+        let timeline = watch::load(files, path, |files, path, _| {
+            files.decode(path, |bytes| Ok(guarded(bytes, all_frames)?.into()))
+        });
+        timeline.map(Self::of)
+    }
 }
 
 /// The loader panics on some damage. The known cases are checked first, since a panic prints a
@@ -32,16 +56,16 @@ fn guarded<T>(bytes: &[u8], read: fn(&[u8]) -> Result<T>) -> Result<T> {
     catch_unwind(|| read(bytes)).unwrap_or_else(|_| bail!(DAMAGED))
 }
 
-fn all_frames(bytes: &[u8]) -> Result<Reel> {
+fn all_frames(bytes: &[u8]) -> Result<Timeline> {
     let mut file = open(bytes)?;
     let ((width, height), count) = (file.size(), file.frames.len());
     ensure!(
         u64::from(width) * u64::from(height) * count as u64 <= MAX_PIXELS,
         "{count} frames of {width} x {height} pixels are over the limit of {MAX_PIXELS} pixels"
     );
-    let mut reel = Reel::default();
+    let mut timeline = Timeline::default();
     for index in 0..count {
-        reel.frames.push(Frame {
+        timeline.frames.push(Frame {
             image: render(&mut file, index)?,
             seconds: f64::from(file.frames[index].duration.max(1)) / 1000.0,
         });
@@ -50,7 +74,7 @@ fn all_frames(bytes: &[u8]) -> Result<Reel> {
         use AnimationDirection::{PingPong, PingPongReverse, Reverse};
         let frames = usize::from(*tag.range.start())..usize::from(*tag.range.end()) + 1;
         ensure!(frames.start < frames.end && frames.end <= count, DAMAGED);
-        reel.tags.push(Tag {
+        timeline.tags.push(Tag {
             name: tag.name,
             frames,
             order: Order {
@@ -60,7 +84,7 @@ fn all_frames(bytes: &[u8]) -> Result<Reel> {
             },
         });
     }
-    Ok(reel)
+    Ok(timeline)
 }
 
 fn open(bytes: &[u8]) -> Result<AsepriteFile<'_>> {

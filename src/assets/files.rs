@@ -9,6 +9,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, DirEntry};
 
+use crate::storage::Origin;
+
 const MAX_FILE_MB: u64 = 256;
 
 /// Where the paths of one load lead.
@@ -17,7 +19,20 @@ pub enum Source {
     Disk,
     /// A folder that no path may leave, since the rest would not be embedded.
     Folder(PathBuf),
-    Embedded(&'static Dir<'static>),
+    /// With the folder's name in `assets!`.
+    Embedded(&'static Dir<'static>, &'static str),
+}
+
+impl Source {
+    pub(super) fn origin(&self, path: &Path) -> Origin {
+        let folder = match self {
+            Self::Disk => None,
+            Self::Folder(folder) => Some(folder.clone()),
+            Self::Embedded(_, folder) => Some(folder.into()),
+        };
+        let path = path.to_owned();
+        Origin { folder, path }
+    }
 }
 
 /// What tells one version of a file from the next; `None` while it is missing.
@@ -42,7 +57,7 @@ impl Files {
 
     pub(super) fn read(&mut self, path: &Path) -> Result<Cow<'static, [u8]>> {
         let path = match &self.source {
-            Source::Embedded(dir) => return embedded(dir, &inside(path)?).map(Cow::Borrowed),
+            Source::Embedded(dir, _) => return embedded(dir, &inside(path)?).map(Cow::Borrowed),
             Source::Folder(folder) => folder.join(inside(path)?),
             Source::Disk => path.to_owned(),
         };

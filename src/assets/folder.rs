@@ -32,7 +32,7 @@ macro_rules! assets {
         let assets = {
             use $crate::__include_dir as include_dir;
             static FOLDER: include_dir::Dir = include_dir::include_dir!($folder);
-            $crate::Assets::__embedded(&FOLDER)
+            $crate::Assets::__embedded(&FOLDER, $folder)
         };
         assets
     }};
@@ -48,7 +48,7 @@ enum Place {
         project: Option<PathBuf>,
         folder: &'static str,
     },
-    Embedded(&'static include_dir::Dir<'static>),
+    Embedded(&'static include_dir::Dir<'static>, &'static str),
 }
 
 impl Assets {
@@ -60,12 +60,12 @@ impl Assets {
     /// # anyhow::Ok(())
     /// ```
     pub fn load<T: Asset>(&self, path: impl AsRef<Path>) -> Result<T> {
-        load::load_from(self.source()?, files::portable(path.as_ref()))
+        load::load_from(self.source()?, &files::portable(path.as_ref()))
     }
 
     fn source(&self) -> Result<Source> {
         Ok(match &self.0 {
-            Place::Embedded(dir) => Source::Embedded(dir),
+            Place::Embedded(dir, folder) => Source::Embedded(dir, folder),
             Place::Disk { project, folder } => {
                 Source::Folder(files::search(project.clone(), folder.as_ref())?)
             }
@@ -82,7 +82,7 @@ impl Assets {
     }
 
     #[doc(hidden)]
-    pub fn __embedded(dir: &'static include_dir::Dir<'static>) -> Self {
-        Self(Place::Embedded(dir))
+    pub fn __embedded(dir: &'static include_dir::Dir<'static>, folder: &'static str) -> Self {
+        Self(Place::Embedded(dir, folder))
     }
 }

@@ -1,13 +1,40 @@
 //! Image files into pixels.
 
 use std::io::Cursor;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::files::Files;
+use super::load::{Asset, load};
+use super::watch;
 use crate::canvas::Image;
 use crate::raster::{Color, premultiply};
 
+impl Asset for Image {
+    fn read(files: Files, path: &Path) -> Result<Self> {
+        let bitmap = watch::load(files, path, |files, path, _| {
+            Ok(files.decode(path, Self::from_bytes)?.bitmap.get())
+        });
+        bitmap.map(Self::of)
+    }
+}
+
 impl Image {
+    /// Loads a PNG file, or with their features a JPEG file or an Aseprite file's first frame.
+    ///
+    /// A relative path is looked for in the working directory, beside the executable, and beside
+    /// `Cargo.toml`. To ship the file inside the executable, use [`assets!`](crate::assets!).
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let hero = Image::load("examples/assets/hero.png")?;
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        load(path.as_ref())
+    }
+
     /// Decodes the contents of any file that [`Image::load`] takes.
     ///
     /// ```

@@ -1,14 +1,13 @@
 //! The one way that every kind of asset is loaded.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::files::{self, Files, Source};
-use super::watch::{self, Reload};
 
-/// What [`Assets::load`](super::Assets::load) can make of a file: an [`Image`](crate::Image), a
+/// What [`Assets::load`](crate::Assets::load) can make of a file: an [`Image`](crate::Image), a
 /// `String` or a `Vec<u8>`, and with their features a `Font` (`ttf`), `Sound` (`audio`), `Tilemap`
 /// (`tiled`) or `Animation` (`aseprite`).
 #[diagnostic::on_unimplemented(
@@ -17,26 +16,32 @@ use super::watch::{self, Reload};
 )]
 pub trait Asset: Sized {
     #[doc(hidden)]
-    fn read(files: &mut Files, path: &Path) -> Result<Self>;
+    fn read(files: Files, path: &Path) -> Result<Self>;
+}
 
-    #[doc(hidden)]
-    fn reloader(&self) -> Option<Box<dyn Reload>> {
-        None
+impl Asset for Vec<u8> {
+    fn read(mut files: Files, path: &Path) -> Result<Self> {
+        files.decode(path, |bytes| Ok(bytes.to_vec()))
+    }
+}
+
+/// UTF-8, without its byte-order mark, and with `\n` for each `\r\n`.
+impl Asset for String {
+    fn read(mut files: Files, path: &Path) -> Result<Self> {
+        files.decode(path, |bytes| {
+            let text = str::from_utf8(bytes).context("it is not saved as UTF-8")?;
+            Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n"))
+        })
     }
 }
 
 pub(super) fn load<T: Asset>(path: &Path) -> Result<T> {
     let path = files::search(None, &files::portable(path)).inspect_err(note_failure)?;
-    load_from(Source::Disk, path)
+    load_from(Source::Disk, &path)
 }
 
-pub(super) fn load_from<T: Asset>(source: Source, path: PathBuf) -> Result<T> {
-    let mut files = Files::new(source);
-    let asset = T::read(&mut files, &path).inspect_err(note_failure)?;
-    if let Some(reloader) = asset.reloader().filter(|_| !files.seen.is_empty()) {
-        watch::watch(reloader, path, files);
-    }
-    Ok(asset)
+pub(super) fn load_from<T: Asset>(source: Source, path: &Path) -> Result<T> {
+    T::read(Files::new(source), path).inspect_err(note_failure)
 }
 
 /// Why the last load failed. A browser drops the error that `main` returns, so the page shows this.

@@ -2,18 +2,19 @@
 
 #[cfg(feature = "aseprite")]
 mod aseprite;
-pub(crate) mod files;
+mod files;
 mod folder;
+#[cfg(feature = "ttf")]
+mod font;
 mod image;
 #[cfg(feature = "jpeg")]
 mod jpeg;
-mod kinds;
 mod load;
 #[cfg(feature = "audio")]
 mod sound;
 #[cfg(feature = "tiled")]
 mod tiled;
-pub(crate) mod watch;
+mod watch;
 
 pub use folder::Assets;
 pub use load::Asset;

@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, ErrorKind};
 use std::panic::catch_unwind;
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use symphonia::core::codecs::CodecParameters;
@@ -10,13 +11,31 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::default::{get_codecs, get_probe};
 
+use super::files::Files;
+use super::load::{Asset, load};
+use super::watch;
 use crate::audio::{MAX_FRAMES, Sound};
 
 const FORMATS: &str = "WAV, Ogg Vorbis or MP3";
 const TOO_LONG: &str = "the sound is longer than the limit of 2^26 samples (23 minutes at 48 kHz)";
 const CUT_SHORT: &str = "the sound file is cut short";
 
+impl Asset for Sound {
+    fn read(files: Files, path: &Path) -> Result<Self> {
+        let samples = watch::load(files, path, |files, path, _| {
+            Ok(files.decode(path, Self::from_bytes)?.0.get())
+        });
+        samples.map(Self)
+    }
+}
+
 impl Sound {
+    /// Loads a WAV, Ogg Vorbis or MP3 file. The path is looked for as by
+    /// [`Image::load`](crate::Image::load).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        load(path.as_ref())
+    }
+
     /// Decodes a mono or stereo WAV, Ogg Vorbis or MP3 file. Needs the `audio` feature.
     ///
     /// ```no_run

@@ -1,99 +1,103 @@
 //! Loading assets again when their files change.
 
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
 use super::files::{Files, stamp};
+use crate::storage::{Reloadable, WeakReloadable, push_pruning};
 
-/// A loaded asset that can take new contents.
-pub trait Reload: Send {
-    /// Whether the program still has the asset.
-    fn is_in_use(&self) -> bool;
+/// Reads a value from its file. It is given the version that it replaces, to share parts with.
+type Read<T> = fn(&mut Files, &Path, Option<&T>) -> Result<Arc<T>>;
 
-    fn reload(&mut self, files: &mut Files, path: &Path) -> Result<()>;
+trait Watched: Send {
+    /// The files that it was last read from, or `None` once the program has dropped it.
+    fn files(&self) -> Option<&Files>;
+
+    /// Reloads it if a file has changed, and gives whether it did. A run of failures is one `Err`.
+    fn poll(&mut self) -> Result<bool>;
 }
 
-struct Watched {
-    asset: Box<dyn Reload>,
-    path: PathBuf,
+struct Watch<T> {
+    asset: WeakReloadable<T>,
+    read: Read<T>,
     files: Files,
     failing: bool,
 }
 
-/// Assets are loaded before there is an app to own this list.
-static WATCHED: Mutex<Vec<Watched>> = Mutex::new(Vec::new());
+/// Assets are loaded before there is an app to own this list. It keeps none of them alive.
+static WATCHED: Mutex<Vec<Box<dyn Watched>>> = Mutex::new(Vec::new());
 
-static RELOADS: AtomicU32 = AtomicU32::new(0);
-
-/// Changes whenever an asset may have, for those who keep pictures made from assets.
-pub(crate) fn reloads() -> u32 {
-    RELOADS.load(Relaxed)
-}
-
-fn watched() -> MutexGuard<'static, Vec<Watched>> {
+fn watched() -> MutexGuard<'static, Vec<Box<dyn Watched>>> {
     WATCHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn watch(asset: Box<dyn Reload>, path: PathBuf, files: Files) {
-    let mut all = watched();
-    // The list keeps assets alive, so each load looks for dropped ones: at the latest thousand,
-    // which frees the last level's, and at all before the list grows, which stays linear.
-    let full = all.len() == all.capacity();
-    let from = if full {
-        0
-    } else {
-        all.len().saturating_sub(1000)
-    };
-    let dropped = all.extract_if(from.., |watched| !watched.asset.is_in_use());
-    dropped.for_each(drop);
-    if full {
-        let kept = all.len();
-        all.reserve(kept);
+/// Reads a value, which from then on follows every file that `read` opened.
+pub(super) fn load<T: Send + Sync + 'static>(
+    mut files: Files,
+    path: &Path,
+    read: Read<T>,
+) -> Result<Reloadable<T>> {
+    let origin = files.source.origin(path);
+    let asset = Reloadable::with_origin(read(&mut files, path, None)?, Some(origin));
+    if !files.seen.is_empty() {
+        let watch = Box::new(Watch {
+            asset: asset.downgrade(),
+            read,
+            files,
+            failing: false,
+        });
+        push_pruning(&mut watched(), watch, |other| other.files().is_some());
     }
-    all.push(Watched {
-        asset,
-        path,
-        files,
-        failing: false,
-    });
+    Ok(asset)
 }
 
-/// Loads again every asset whose files have changed. One that fails stays as it was, with a notice.
-pub(crate) fn reload_changed() {
-    let mut all = watched();
-    all.retain(|watched| watched.asset.is_in_use());
-    for notice in all.iter_mut().filter_map(Watched::poll) {
-        eprintln!("onframe: {notice}");
+/// Loads again every asset whose files have changed, and gives whether there was one. One that
+/// fails stays as it was, with a notice.
+pub(crate) fn reload_changed() -> bool {
+    // The lock is not held while a program's own code remakes what it derived from an asset.
+    let mut all = std::mem::take(&mut *watched());
+    all.retain(|watch| watch.files().is_some());
+    let mut changed = false;
+    for watch in &mut all {
+        match watch.poll() {
+            Ok(reloaded) => changed |= reloaded,
+            Err(error) => eprintln!("onframe: {error:#}; keeping the last good version"),
+        }
     }
+    watched().append(&mut all);
+    changed
 }
 
-impl Watched {
-    fn poll(&mut self) -> Option<String> {
-        let mut changed = false;
-        for (path, last) in &mut self.files.seen {
-            let now = stamp(path);
-            changed |= std::mem::replace(last, now) != now;
-        }
-        if !changed {
-            return None;
-        }
-        let mut files = Files::new(self.files.source.clone());
-        let outcome = self.asset.reload(&mut files, &self.path);
-        RELOADS.fetch_add(1, Relaxed);
-        // A failed load has stopped at the file that is at fault, so that one is watched too.
-        self.files = files;
+impl<T: Send + Sync> Watched for Watch<T> {
+    fn files(&self) -> Option<&Files> {
+        self.asset.upgrade().map(|_| &self.files)
+    }
+
+    fn poll(&mut self) -> Result<bool> {
+        let changed = (self.files.seen.iter()).any(|(path, last)| stamp(path) != *last);
+        let asset = self.asset.upgrade().filter(|_| changed);
+        let Some((asset, origin)) = asset.as_ref().and_then(|a| Some((a, a.origin()?))) else {
+            return Ok(false);
+        };
+        // A failed load stops at the file that is at fault, so that one is watched too.
+        self.files.seen.clear();
+        let outcome = (self.read)(&mut self.files, &origin.path, Some(&asset.get()));
         let was_failing = std::mem::replace(&mut self.failing, outcome.is_err());
-        let error = outcome.err().filter(|_| !was_failing)?;
-        Some(format!("{error:#}; keeping the last good version"))
+        match outcome {
+            Ok(value) => asset.replace(value),
+            Err(error) if !was_failing => return Err(error),
+            Err(_) => {}
+        }
+        Ok(!self.failing)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use std::fs;
+    use std::path::PathBuf;
 
     use super::*;
     use crate::canvas::{Canvas, Image};
@@ -132,8 +136,10 @@ mod tests {
         /// Polls this folder's assets alone, as other tests have theirs in the list.
         fn notices(&self) -> Vec<String> {
             let mut all = watched();
-            let ours = all.iter_mut().filter(|w| w.path.starts_with(&self.0));
-            ours.filter_map(Watched::poll).collect()
+            let is_ours = |files: &Files| files.seen[0].0.starts_with(&self.0);
+            let ours = all.iter_mut().filter(|w| w.files().is_some_and(is_ours));
+            ours.filter_map(|w| Some(format!("{:#}", w.poll().err()?)))
+                .collect()
         }
     }
 
@@ -177,20 +183,20 @@ mod tests {
     }
 
     #[test]
-    fn loading_an_image_every_frame_does_not_pile_up_copies() {
+    fn an_image_knows_its_file_and_is_freed_when_it_is_dropped_or_reloaded() {
         let folder = Folder::new("image-leak");
         let path = folder.write("a.png", folder.png(1, Color::RED));
-        (0..200).for_each(|_| drop(Image::load(&path).unwrap()));
-        assert!(watched().iter().filter(|w| w.path == path).count() <= 1);
-    }
+        let image = Image::load(&path).unwrap();
+        assert_eq!(image.bitmap.origin().unwrap().path, path);
+        let first = Arc::downgrade(&image.bitmap.get());
+        folder.write("a.png", folder.png(1, Color::BLUE));
+        assert!(folder.notices().is_empty());
+        let second = Arc::downgrade(&image.bitmap.get());
+        drop(image);
+        assert_eq!([first.strong_count(), second.strong_count()], [0, 0]);
 
-    #[test]
-    fn the_images_of_a_dropped_level_are_freed_by_the_next_load() {
-        let folder = Folder::new("level-leak");
-        let path = folder.write("a.png", folder.png(1, Color::RED));
-        drop([(); 100].map(|()| Image::load(&path).unwrap()));
-        let _next = Image::load(&path).unwrap();
-        assert_eq!(watched().iter().filter(|w| w.path == path).count(), 1);
+        (0..1000).for_each(|_| drop(Image::load(&path).unwrap()));
+        assert!(watched().len() < 100);
     }
 
     #[test]
@@ -212,8 +218,7 @@ mod tests {
             map.tile_image(crate::Tile::new(1)).unwrap()
         };
         let [first, same, keyed] = ["", "", "ff0000"].map(after_saving);
-        first.replace(&Image::from_rgba(1, 1, &[255; 4]).unwrap());
-        assert_eq!(same.pixel((0, 0)), Some(Color::WHITE));
+        assert!(Arc::ptr_eq(&first.bitmap.get(), &same.bitmap.get()));
         assert_eq!(keyed.pixel((0, 0)), Some(Color::TRANSPARENT));
     }
 

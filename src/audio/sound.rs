@@ -1,7 +1,9 @@
 //! A sound held in memory.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use crate::storage::Reloadable;
 
 // The mixer's own type, so that playing a sound copies none of it.
 #[cfg(feature = "audio")]
@@ -30,7 +32,7 @@ pub(crate) const MAX_FRAMES: usize = 1 << 26;
 ///
 /// Two sounds are equal when their samples are. The default is silence of no length.
 #[derive(Clone)]
-pub struct Sound(Arc<Mutex<Samples>>);
+pub struct Sound(pub(crate) Reloadable<Samples>);
 
 #[derive(Clone)]
 pub(crate) struct Samples {
@@ -53,7 +55,7 @@ impl Sound {
             .map(|pair| pair.map(|level| if level.is_finite() { level } else { 0.0 }))
             .map(|[left, right]| Frame { left, right })
             .collect();
-        Self(Arc::new(Mutex::new(Samples { rate, frames })))
+        Self(Reloadable::new(Samples { rate, frames }))
     }
 
     /// The length in seconds.
@@ -63,24 +65,7 @@ impl Sound {
     }
 
     pub(crate) fn samples(&self) -> Samples {
-        self.lock().clone()
-    }
-
-    /// Makes this sound, and every clone of it, sound like `new`.
-    #[cfg(feature = "audio")]
-    pub(crate) fn replace(&self, new: &Self) {
-        let samples = new.samples();
-        *self.lock() = samples;
-    }
-
-    /// Whether no other clone is left.
-    #[cfg(feature = "audio")]
-    pub(crate) fn is_unique(&self) -> bool {
-        Arc::strong_count(&self.0) == 1
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Samples> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        Samples::clone(&self.0.get())
     }
 }
 

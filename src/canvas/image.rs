@@ -1,7 +1,6 @@
 //! Pictures to draw from.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,6 +8,7 @@ use super::Canvas;
 use super::geometry::{Clip, Point, index};
 use crate::math::{IntoVec2, MAX_SIDE, Number, Rect, Vec2, vec2};
 use crate::raster::{Area, Bitmap, Color, Opacity, SLACK, premultiply, unpremultiply};
+use crate::storage::Reloadable;
 
 /// A picture, or a region of one. Clones and regions share the pixels.
 ///
@@ -27,11 +27,12 @@ use crate::raster::{Area, Bitmap, Color, Opacity, SLACK, premultiply, unpremulti
 /// ```
 #[derive(Clone)]
 pub struct Image {
-    shared: Arc<Shared>,
+    pub(crate) bitmap: Reloadable<Bitmap>,
     /// The part wanted, which a reloaded picture may not fill.
     wanted: Area,
-    /// What that came to in the given version of the picture.
+    /// What that came to in the given version of the bitmap, so that a draw call takes no lock.
     view: View,
+    address: usize,
     version: u32,
 }
 
@@ -41,26 +42,21 @@ pub(super) struct View {
     pub opacity: Opacity,
 }
 
-/// The pixels, which a reload swaps. The atomics let a draw call skip the lock.
-struct Shared {
-    bitmap: RwLock<Arc<Bitmap>>,
-    address: AtomicUsize,
-    version: AtomicU32,
-}
-
 impl View {
     fn new(bitmap: &Bitmap, wanted: Area) -> Self {
-        let (width, height) = (bitmap.width as u16, bitmap.height as u16);
-        let region = Area {
-            left: wanted.left.min(width),
-            top: wanted.top.min(height),
-            right: wanted.right.min(width),
-            bottom: wanted.bottom.min(height),
-        };
-        Self {
-            region,
-            opacity: bitmap.opacity(region),
-        }
+        let region = within(bitmap, wanted);
+        let opacity = bitmap.opacity(region);
+        Self { region, opacity }
+    }
+}
+
+fn within(bitmap: &Bitmap, wanted: Area) -> Area {
+    let (width, height) = (bitmap.width as u16, bitmap.height as u16);
+    Area {
+        left: wanted.left.min(width),
+        top: wanted.top.min(height),
+        right: wanted.right.min(width),
+        bottom: wanted.bottom.min(height),
     }
 }
 
@@ -138,27 +134,31 @@ impl Image {
 
     /// Takes `width * height` premultiplied pixels, of a size that passed [`Self::check_size`].
     pub(crate) fn from_premultiplied(width: usize, height: usize, pixels: Vec<u32>) -> Self {
-        let bitmap = Arc::new(Bitmap::new(width, height, pixels));
-        let wanted = Area::of_size(MAX_SIDE, MAX_SIDE);
-        let view = View::new(&bitmap, wanted);
-        let address = AtomicUsize::new(Arc::as_ptr(&bitmap).addr());
-        let shared = Shared {
-            bitmap: RwLock::new(bitmap),
-            address,
-            version: AtomicU32::new(0),
-        };
+        Self::of(Reloadable::new(Bitmap::new(width, height, pixels)))
+    }
+
+    pub(crate) fn of(bitmap: Reloadable<Bitmap>) -> Self {
+        Self::part(bitmap, Area::of_size(MAX_SIDE, MAX_SIDE))
+    }
+
+    fn part(bitmap: Reloadable<Bitmap>, wanted: Area) -> Self {
+        let (version, pixels) = bitmap.versioned();
         Self {
-            shared: Arc::new(shared),
+            bitmap,
             wanted,
-            view,
-            version: 0,
+            view: View::new(&pixels, wanted),
+            address: Arc::as_ptr(&pixels).addr(),
+            version,
         }
     }
 
     /// The width and height in pixels.
     #[inline]
     pub fn size(&self) -> Vec2 {
-        let region = self.view().region;
+        let region = match self.is_current() {
+            true => self.view.region,
+            false => self.reloaded_region(),
+        };
         vec2(region.width() as f32, region.height() as f32)
     }
 
@@ -168,13 +168,10 @@ impl Image {
     }
 
     fn color_at(&self, pos: Vec2) -> Option<Color> {
-        let bitmap = self
-            .shared
-            .bitmap
-            .read()
-            .unwrap_or_else(PoisonError::into_inner);
-        let (x, y) = index(pos, self.view_in(&bitmap).region)?;
-        Some(unpremultiply(bitmap.pixels()[y * bitmap.width + x]))
+        self.bitmap.with(|bitmap| {
+            let (x, y) = index(pos, within(bitmap, self.wanted))?;
+            Some(unpremultiply(bitmap.pixels()[y * bitmap.width + x]))
+        })
     }
 
     /// The part of the image inside `rect`, rounded to whole pixels. Nothing is copied.
@@ -191,15 +188,7 @@ impl Image {
         let wanted = clip
             .cut(corner(rect.min()), corner(rect.max()))
             .unwrap_or_default();
-        // The version is read first, so that a reload in between only makes it look stale.
-        let version = self.shared.version.load(Ordering::Acquire);
-        let view = View::new(&self.bitmap(), wanted);
-        Self {
-            shared: self.shared.clone(),
-            wanted,
-            view,
-            version,
-        }
+        Self::part(self.bitmap.clone(), wanted)
     }
 
     /// Cuts a sprite sheet into cells of `width` by `height` pixels, row by row. Cells that would
@@ -225,30 +214,10 @@ impl Image {
             .collect()
     }
 
-    /// Gives this image, and every clone and region of it, the whole picture behind `other`.
-    pub(crate) fn replace(&self, other: &Self) {
-        let new = other.bitmap();
-        let mut bitmap = self
-            .shared
-            .bitmap
-            .write()
-            .unwrap_or_else(PoisonError::into_inner);
-        self.shared.version.fetch_add(1, Ordering::SeqCst);
-        self.shared
-            .address
-            .store(Arc::as_ptr(&new).addr(), Ordering::SeqCst);
-        *bitmap = new;
-    }
-
-    /// No clone or region of this image exists.
-    pub(crate) fn is_unique(&self) -> bool {
-        Arc::strong_count(&self.shared) == 1
-    }
-
     /// Calls `read(width, rows)` with the premultiplied pixels.
     pub(crate) fn with_rows<R>(&self, read: &mut dyn FnMut(usize, &[&[u32]]) -> R) -> R {
-        let bitmap = self.bitmap();
-        let region = self.view_in(&bitmap).region;
+        let bitmap = self.bitmap.get();
+        let region = within(&bitmap, self.wanted);
         let row = |y: u16| {
             &bitmap.pixels()[y as usize * bitmap.width + region.left as usize..][..region.width()]
         };
@@ -258,17 +227,9 @@ impl Image {
         )
     }
 
-    fn bitmap(&self) -> Arc<Bitmap> {
-        self.shared
-            .bitmap
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
-    }
-
     #[inline(always)]
     fn is_current(&self) -> bool {
-        self.shared.version.load(Ordering::Acquire) == self.version
+        self.bitmap.version() == self.version
     }
 
     #[inline(always)]
@@ -282,17 +243,12 @@ impl Image {
 
     #[cold]
     fn reloaded_view(&self) -> View {
-        View::new(&self.bitmap(), self.wanted)
+        View::new(&self.bitmap.get(), self.wanted)
     }
 
-    /// The view of a bitmap that was fetched from this image before the call.
-    #[inline(always)]
-    fn view_in(&self, bitmap: &Bitmap) -> View {
-        if self.is_current() {
-            self.view
-        } else {
-            View::new(bitmap, self.wanted)
-        }
+    #[cold]
+    fn reloaded_region(&self) -> Area {
+        within(&self.bitmap.get(), self.wanted)
     }
 }
 
@@ -301,22 +257,20 @@ impl Canvas {
     /// `None` if another thread has just reloaded them, at a size that no longer holds `region`.
     #[inline(always)]
     pub(super) fn hold(&mut self, image: &Image, region: Area) -> Option<u16> {
-        // A reload changes the version before the address, so they are read the other way round.
-        let place = self
-            .surface
-            .list
-            .find_bitmap(image.shared.address.load(Ordering::Acquire));
+        // The version is read last: while it is current, no other bitmap can have had the address.
+        let place = self.surface.list.find_bitmap(image.address);
         if place.is_some() && image.is_current() {
             place
         } else {
-            self.hold_anew(image, region, place)
+            self.hold_anew(image, region)
         }
     }
 
     #[cold]
-    fn hold_anew(&mut self, image: &Image, region: Area, place: Option<u16>) -> Option<u16> {
-        let list = &mut self.surface.list;
-        let place = place.unwrap_or_else(|| list.add_bitmap(image.bitmap()));
+    fn hold_anew(&mut self, image: &Image, region: Area) -> Option<u16> {
+        let (list, bitmap) = (&mut self.surface.list, image.bitmap.get());
+        let place = list.find_bitmap(Arc::as_ptr(&bitmap).addr());
+        let place = place.unwrap_or_else(|| list.add_bitmap(bitmap));
         let bitmap = &list.bitmaps[place as usize];
         (region.right as usize <= bitmap.width && region.bottom as usize <= bitmap.height)
             .then_some(place)

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::live::Live;
 use crate::canvas::{Canvas, Image};
 use crate::math::Number;
+use crate::storage::{Current, Reloadable};
 
 /// Pictures in time. It holds no clock: keep a time in the state, and ask for the frame.
 ///
@@ -23,7 +23,7 @@ use crate::math::Number;
 /// ```
 #[derive(Clone)]
 pub struct Animation {
-    pub(crate) reel: Live<Reel>,
+    timeline: Current<Timeline>,
     /// Kept by name, so that it follows a reloaded file.
     tag: Option<String>,
     ping_pong: bool,
@@ -33,7 +33,7 @@ pub struct Animation {
 
 /// One frame at least, and tags that lie within the frames.
 #[derive(Clone, Default)]
-pub(crate) struct Reel {
+pub(crate) struct Timeline {
     pub frames: Vec<Frame>,
     pub tags: Vec<Tag>,
 }
@@ -73,12 +73,12 @@ impl Animation {
             frames.push(frame(Canvas::new(1, 1).to_image()));
         }
         let tags = Vec::new();
-        Self::of(Reel { frames, tags })
+        Self::of(Reloadable::new(Timeline { frames, tags }))
     }
 
-    pub(crate) fn of(reel: Reel) -> Self {
+    pub(crate) fn of(timeline: Reloadable<Timeline>) -> Self {
         Self {
-            reel: Live::new(reel),
+            timeline: Current::new(timeline),
             tag: None,
             ping_pong: false,
             loops: None,
@@ -87,7 +87,7 @@ impl Animation {
 
     /// The part of an Aseprite file that has this tag, with its direction and repeat count.
     pub fn tag(&self, name: &str) -> Result<Self> {
-        let names: Vec<_> = self.reel.tags.iter().map(|tag| &tag.name[..]).collect();
+        let names: Vec<_> = self.timeline.tags.iter().map(|tag| &tag.name[..]).collect();
         if !names.contains(&name) {
             bail!("the animation has no tag {name:?}; its tags are {names:?}");
         }
@@ -151,7 +151,7 @@ impl Animation {
     }
 
     fn clip(&self) -> Clip<'_> {
-        let Reel { frames, tags } = &*self.reel;
+        let Timeline { frames, tags } = &*self.timeline;
         let tag = tags.iter().find(|t| Some(&t.name) == self.tag.as_ref());
         let mut order = tag.map(|tag| tag.order).unwrap_or_default();
         order.ping_pong |= self.ping_pong;

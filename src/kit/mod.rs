@@ -1,7 +1,6 @@
 //! What games are made of: animations and tile maps.
 
 pub(crate) mod animation;
-mod live;
 pub(crate) mod map;
 
 pub use animation::Animation;

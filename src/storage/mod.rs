@@ -1,8 +1,9 @@
-//! Saved values, and writing files whole.
+//! Saved values, writing files whole, and the handle for a value that can be reloaded.
 
 mod file;
 #[cfg(feature = "save")]
 mod format;
+mod reload;
 #[cfg(feature = "save")]
 mod saves;
 mod store;
@@ -10,6 +11,7 @@ mod store;
 pub(crate) use file::replace_file;
 #[cfg(all(feature = "save", not(target_arch = "wasm32")))]
 pub(crate) use format::MAX_BYTES;
+pub(crate) use reload::{Current, Origin, Reloadable, WeakReloadable, push_pruning};
 #[cfg(feature = "save")]
 pub(crate) use saves::{Unreadable, load, save};
 pub(crate) use store::Store;

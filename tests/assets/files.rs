@@ -7,7 +7,7 @@ use super::*;
 /// What `assets!` gives in this build, and what it gives in a release build.
 fn both_ways() -> [Assets; 2] {
     static FOLDER: include_dir::Dir = include_dir::include_dir!("examples");
-    [assets!("examples"), Assets::__embedded(&FOLDER)]
+    [assets!("examples"), Assets::__embedded(&FOLDER, "examples")]
 }
 
 #[test]
@@ -68,20 +68,26 @@ fn files_are_found_from_any_working_directory_under_cargo_and_beside_the_executa
     let exe = std::env::current_exe().unwrap();
     let copy = shipped.ancestors().nth(3).unwrap().join("game.exe");
     fs::hard_link(&exe, &copy).unwrap();
-    for (exe, project, width) in [(exe, env!("CARGO_MANIFEST_DIR"), 112), (copy, "", 1)] {
+    for (exe, project) in [(exe, env!("CARGO_MANIFEST_DIR")), (copy, "")] {
         let output = Command::new(exe)
-            .args(["files::the_hero_loads", "--exact", "--nocapture"])
+            .args(["files::the_hero_loads", "--exact"])
             .current_dir(&elsewhere)
             .env("CARGO_MANIFEST_DIR", project)
             .output();
         let printed = String::from_utf8(output.unwrap().stdout).unwrap();
-        assert!(printed.contains(&format!("{width} wide")), "{printed}");
+        assert!(printed.contains("1 passed"), "{printed}");
     }
 }
 
-/// The test above runs this one in other places.
+/// The test above runs this one in other places, and as `game.exe` with a hero of its own.
 #[test]
 fn the_hero_loads() {
     let hero = Image::load("examples/assets/hero.png").unwrap();
-    println!("{} wide", hero.size().x);
+    if std::env::current_exe().unwrap().ends_with("game.exe") {
+        assert_eq!(art(&hero), ["r"]);
+    } else {
+        let file = include_bytes!("../../examples/assets/hero.png");
+        assert_eq!(hero.size(), vec2(112.0, 16.0));
+        assert_eq!(hero, Image::from_bytes(file).unwrap());
+    }
 }

@@ -3,13 +3,18 @@
 use anyhow::{Context, Result, bail, ensure};
 use glam::BVec2;
 
+use super::cells;
 use super::element::Element;
-use super::{Loader, MAX_CELLS, MAX_SIDE, cells, values};
+use super::loader::Loader;
+use super::values::{self, MAX_SIDE};
 use crate::kit::Tile;
 use crate::kit::map::data::{Content, Layer};
 use crate::kit::map::grid::Grid;
 use crate::math::{IVec2, ivec2};
 use crate::raster::Color;
+
+/// In all layers together.
+const MAX_CELLS: usize = 200_000_000;
 
 /// A tile layer being filled.
 #[derive(Default)]

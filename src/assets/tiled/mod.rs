@@ -1,68 +1,71 @@
 //! Maps saved by the Tiled editor, as XML or JSON.
+//!
+//! The `tiled` crate would not do: it reads neither JSON maps nor cells written as XML elements,
+//! and it builds zstd from C.
 
 mod cells;
+mod document;
 mod element;
 mod json;
 mod layers;
+mod loader;
 mod objects;
 mod tileset;
 mod values;
+mod xml;
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::BVec2;
 
-use crate::assets::files::{Files, cannot_load, portable};
-use crate::canvas::Image;
+use super::files::{Files, cannot_load};
+use super::load::{Asset, load};
+use super::watch;
+use crate::kit::Tilemap;
 use crate::kit::map::data::{Blocking, Content, Layer, Map};
 use crate::kit::map::grid::SIDE;
 use crate::math::{IVec2, Vec2, ivec2};
 use element::Element;
-use tileset::Tileset;
+use loader::Loader;
 
-/// In cells.
-const MAX_SIDE: i32 = 65_536;
-/// In all layers together.
-const MAX_CELLS: usize = 200_000_000;
+impl Tilemap {
+    /// Loads an orthogonal map saved by Tiled, with its tilesets, templates and images.
+    /// The path is looked for as by [`Image::load`](crate::Image::load).
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let map = Tilemap::load("examples/assets/level.tmx")?;
+    /// let coins: Vec<Rect> = map.objects("coin").map(|coin| coin.rect).collect();
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        load(path.as_ref())
+    }
+}
 
-/// `earlier` stays in memory beside the map that replaces it, so it is left with little of its own.
-pub(super) fn load(files: &mut Files, path: &Path, earlier: Option<&Map>) -> Result<Map> {
-    earlier.inspect(|map| map.blocks.clear());
-    let root = files.decode(path, |bytes| Element::parse(bytes, "map"))?;
+impl Asset for Tilemap {
+    fn read(files: Files, path: &Path) -> Result<Self> {
+        watch::load(files, path, read).map(Self::of)
+    }
+}
+
+fn read(files: &mut Files, path: &Path, earlier: Option<&Map>) -> Result<Arc<Map>> {
+    let root = files.decode(path, |bytes| document::parse(bytes, "map"))?;
     let loader = Loader {
         files,
         path,
         earlier,
         map: Map::default(),
         tilesets: Vec::new(),
-        images: HashMap::new(),
-        templates: HashMap::new(),
+        images: Default::default(),
+        templates: Default::default(),
         infinite: root.flag("infinite", false),
         cells: 0,
     };
-    loader.finish(&root).with_context(|| cannot_load(path))
-}
-
-/// A map being built, and the files read for it so far.
-struct Loader<'a> {
-    files: &'a mut Files,
-    path: &'a Path,
-    earlier: Option<&'a Map>,
-    map: Map,
-    tilesets: Vec<Tileset>,
-    /// By path and transparent colour.
-    images: HashMap<(PathBuf, String), Image>,
-    templates: HashMap<PathBuf, Element>,
-    infinite: bool,
-    cells: usize,
-}
-
-/// The file that `reference` names when it is written in `file`.
-fn beside(file: &Path, reference: &str) -> PathBuf {
-    file.with_file_name("").join(portable(reference.as_ref()))
+    let map = loader.finish(&root).with_context(|| cannot_load(path))?;
+    Ok(map.into())
 }
 
 impl Loader<'_> {

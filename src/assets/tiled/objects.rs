@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::element::Element;
-use super::{Loader, beside, values};
+use super::loader::{Loader, beside};
+use super::{document, values};
 use crate::kit::map::data::Layer;
 use crate::kit::{MapObject, Tile};
 use crate::math::{Rect, Vec2, vec2};
@@ -65,7 +66,7 @@ impl Loader<'_> {
         if let Some(object) = self.templates.get(path) {
             return Ok(object.clone());
         }
-        let root = (self.files).decode(path, |bytes| Element::parse(bytes, "template"))?;
+        let root = (self.files).decode(path, |bytes| document::parse(bytes, "template"))?;
         let object = root.child("object").cloned();
         let mut object = object.with_context(|| format!("{path:?} has no <object>"))?;
         if let (Some(gid), Some(set)) = (object.optional("gid")?, root.child("tileset")) {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::element::Element;
-use super::{Loader, beside, objects, values};
+use super::loader::{Loader, Tileset, beside};
+use super::{document, objects, values};
 use crate::assets::files::cannot_load;
 use crate::canvas::Image;
 use crate::kit::animation::Frame;
@@ -16,14 +17,6 @@ use crate::math::{Rect, Vec2, ivec2, vec2};
 use crate::raster::{Color, premultiply};
 
 const MAX_ID: usize = 1 << 20;
-
-pub(super) struct Tileset {
-    pub first_id: u32,
-    /// The point of a tile object that its position names, in fractions of its size.
-    pub anchor: Vec2,
-    /// Its own file, if it is not written into the map.
-    pub path: Option<PathBuf>,
-}
 
 impl Loader<'_> {
     /// Adds the tileset that `element` of `file` holds or refers to.
@@ -35,7 +28,7 @@ impl Loader<'_> {
                 .with_context(|| format!("in tileset {name:?}"));
         }
         let path = beside(file, element.get("source"));
-        let root = (self.files).decode(&path, |bytes| Element::parse(bytes, "tileset"))?;
+        let root = (self.files).decode(&path, |bytes| document::parse(bytes, "tileset"))?;
         (self.tiles(&root, first_id, &path, Some(path.clone()))).with_context(|| cannot_load(&path))
     }
 

@@ -2,12 +2,14 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::MAX_SIDE;
 use super::element::Element;
 use crate::kit::Properties;
 use crate::kit::map::data::Blocking;
 use crate::math::{self, IVec2, Vec2, ivec2, vec2};
 use crate::raster::Color;
+
+/// In cells.
+pub(super) const MAX_SIDE: i32 = 65_536;
 
 /// The attributes that are called `prefix` with x and y after it.
 pub(super) fn pair(element: &Element, prefix: &str, default: f32) -> Result<Vec2> {

@@ -160,7 +160,7 @@ fn an_overloaded_mix_is_turned_down_and_not_clipped() {
 fn reloaded_music_is_heard_without_being_asked_for_again() {
     let music = sine(400.0);
     let mut mixer = mixer([Cue::Music((&music).into())]);
-    music.replace(&sine(700.0));
+    music.0.replace(sine(700.0).0.get());
     mixer.refresh();
     listen(&mut mixer, 0.1);
     let [heard, _] = listen(&mut mixer, 0.5);

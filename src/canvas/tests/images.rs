@@ -178,7 +178,7 @@ fn replacing_an_image_reaches_its_clones_and_regions_but_not_what_is_already_dra
     let mut canvas = Canvas::new(3, 3);
     canvas.clear(Color::WHITE);
     canvas.draw(&clone, (0, 0));
-    image.replace(&Image::from_ascii(".b", &palette).unwrap());
+    (image.bitmap).replace(Image::from_ascii(".b", &palette).unwrap().bitmap.get());
     canvas.draw(&clone, (0, 1));
     (0..3).for_each(|x| canvas.draw(&cells[x], (x, 2)));
     let [r, w, b] = [Color::RED, Color::WHITE, Color::BLUE].map(Color::bits);

@@ -8,6 +8,7 @@ use super::object::{MapObject, Tile};
 use super::tilemap::Tilemap;
 use crate::canvas::Image;
 use crate::math::{Rect, ivec2, vec2};
+use crate::storage::Reloadable;
 
 impl Tilemap {
     /// A map with one layer, called `"tiles"`, whose cells have the size of the legend's first image.
@@ -29,7 +30,7 @@ impl Tilemap {
     /// ```
     pub fn from_ascii(rows: &[impl AsRef<str>], legend: &[(char, &Image)]) -> Result<Self> {
         let rows: Vec<_> = rows.iter().map(AsRef::as_ref).collect();
-        build(&rows, legend).map(Self::of)
+        build(&rows, legend).map(Reloadable::new).map(Self::of)
     }
 }
 
@@ -39,6 +40,7 @@ fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
         .context("a map's legend must start with an image, which gives the size of a cell")?;
     let mut map = Map {
         tile_size,
+        legend: legend.iter().map(|&(_, image)| image.clone()).collect(),
         ..Map::default()
     };
     let (mut kinds, mut objects) = (vec![None], Vec::new());

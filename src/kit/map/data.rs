@@ -1,12 +1,10 @@
 //! What a map is made of, wherever it came from.
 
-#[cfg(feature = "tiled")]
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::BVec2;
 
-use super::blocks::Blocks;
 use super::grid::{Cells, Grid};
 use super::object::{MapObject, Properties, Tile};
 use crate::canvas::Image;
@@ -16,27 +14,28 @@ use crate::raster::Color;
 
 /// What `set_tile` cannot change is shared between copies.
 #[derive(Clone, Default)]
+#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
 pub(crate) struct Map {
-    pub(crate) tile_size: Vec2,
-    pub(crate) size: Vec2,
+    pub tile_size: Vec2,
+    pub size: Vec2,
     /// Where the editor's (0, 0) lies.
-    pub(crate) origin: Vec2,
-    pub(crate) parallax_origin: Vec2,
-    pub(crate) background: Option<Color>,
+    pub origin: Vec2,
+    pub parallax_origin: Vec2,
+    pub background: Option<Color>,
     /// Along which axes tiles are drawn last to first.
-    pub(crate) backwards: BVec2,
+    pub backwards: BVec2,
     /// From the bottom up, with groups flattened.
-    pub(crate) layers: Vec<Layer>,
+    pub layers: Vec<Layer>,
     /// By tile ID.
-    pub(crate) kinds: Arc<Vec<Option<Kind>>>,
+    pub kinds: Arc<Vec<Option<Kind>>>,
     /// Its images by a hash of their file and transparent colour, for the next version to share.
-    #[cfg(feature = "tiled")]
-    pub(crate) decoded: Arc<HashMap<u64, Image>>,
-    pub(crate) blocks: Blocks,
+    pub decoded: Arc<HashMap<u64, Image>>,
+    /// The images of a map made in code, which are reloaded by themselves.
+    pub legend: Arc<[Image]>,
     /// Whether any layer or tile says that it blocks.
-    pub(crate) marks_solids: bool,
-    pub(crate) objects: Arc<Vec<MapObject>>,
-    pub(crate) properties: Properties,
+    pub marks_solids: bool,
+    pub objects: Arc<Vec<MapObject>>,
+    pub properties: Properties,
 }
 
 #[derive(Clone)]
@@ -94,16 +93,16 @@ pub(crate) struct Kind {
 }
 
 impl Map {
-    pub(crate) fn kind(&self, tile: Tile) -> Option<&Kind> {
+    pub fn kind(&self, tile: Tile) -> Option<&Kind> {
         self.kinds.get(tile.id as usize)?.as_ref()
     }
 
     /// The cells of `layer` whose tiles may touch the rectangle from `min` to `max` in its pixels.
-    pub(crate) fn cells_near(&self, layer: &Layer, min: Vec2, max: Vec2) -> Cells {
+    pub fn cells_near(&self, layer: &Layer, min: Vec2, max: Vec2) -> Cells {
         self.cells_under(min - layer.overhang, max + layer.overhang)
     }
 
-    pub(crate) fn cells_under(&self, min: Vec2, max: Vec2) -> Cells {
+    pub fn cells_under(&self, min: Vec2, max: Vec2) -> Cells {
         let count = self.size / self.tile_size;
         let clamp = |cell: Vec2| cell.max(Vec2::ZERO).min(count).as_ivec2();
         Cells {

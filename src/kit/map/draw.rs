@@ -78,7 +78,14 @@ impl Tilemap {
                     Content::Image { image, repeat } => {
                         draw_image(canvas, image, *repeat, view, tint)
                     }
-                    _ if is_flat(layer) => map.draw_flat(canvas, first..next, cells, self.time),
+                    _ if is_flat(layer) => {
+                        let tiles = |canvas: &mut Canvas, cells| {
+                            for layer in &map.layers[first..next] {
+                                map.draw_tiles(canvas, layer, cells, self.time, Color::WHITE);
+                            }
+                        };
+                        (self.blocks).draw(canvas, &self.map, first..next, cells, &tiles)
+                    }
                     _ => map.draw_tiles(canvas, layer, cells, self.time, tint),
                 }
             });
@@ -92,14 +99,7 @@ fn is_flat(layer: &Layer) -> bool {
 }
 
 impl Map {
-    pub(super) fn draw_tiles(
-        &self,
-        canvas: &mut Canvas,
-        layer: &Layer,
-        cells: Cells,
-        time: f64,
-        tint: Color,
-    ) {
+    fn draw_tiles(&self, canvas: &mut Canvas, layer: &Layer, cells: Cells, time: f64, tint: Color) {
         let Some(grid) = layer.grid() else { return };
         let mut draw = |canvas: &mut Canvas, cell: IVec2, tile| {
             let tile = Tile::unpack(tile);

@@ -8,7 +8,7 @@ use crate::math::{IVec2, ivec2};
 /// Tiled's own chunk size, to which it rounds the bounds of an infinite map.
 pub(crate) const SIDE: i32 = 16;
 
-type Chunk = [[u32; SIDE as usize]; SIDE as usize];
+pub(crate) type Chunk = [[u32; SIDE as usize]; SIDE as usize];
 
 /// Cells from `min` up to, and without, `max`.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +40,13 @@ impl Grid {
     pub fn get(&self, cell: IVec2) -> u32 {
         let (key, x, y) = split(cell);
         self.chunks.get(&key).map_or(0, |chunk| chunk[y][x])
+    }
+
+    /// The stored chunks that hold cells of `area`.
+    pub fn chunks_under(&self, area: Cells) -> impl Iterator<Item = &Arc<Chunk>> + Clone {
+        let (((top, left), ..), ((bottom, right), ..)) = (split(area.min), split(area.max - 1));
+        (top..=bottom)
+            .flat_map(move |y| (left..=right).filter_map(move |x| self.chunks.get(&(y, x))))
     }
 
     /// Writes `row` from `cell` rightwards.

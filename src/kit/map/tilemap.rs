@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
+use super::blocks::Blocks;
 use super::data::{Content, Layer, Map};
 use super::grid::Grid;
 use super::object::{MapObject, Properties, Tile};
 use crate::canvas::Image;
-use crate::kit::live::Live;
 use crate::math::{IVec2, IntoVec2, Number, Rect, Vec2};
 use crate::raster::Color;
+use crate::storage::{Current, Reloadable};
 
 /// Layers of tiles, and the objects placed on them. It spans from (0, 0) to [`Tilemap::size`].
 ///
@@ -28,16 +29,18 @@ use crate::raster::Color;
 /// ```
 #[derive(Clone)]
 pub struct Tilemap {
-    pub(crate) map: Live<Map>,
+    pub(super) map: Current<Map>,
+    pub(super) blocks: Blocks,
     /// These two are not part of the map, so they outlast a reload.
     pub(super) time: f64,
     pub(super) solid_names: Arc<[String]>,
 }
 
 impl Tilemap {
-    pub(crate) fn of(map: Map) -> Self {
+    pub(crate) fn of(map: Reloadable<Map>) -> Self {
         Self {
-            map: Live::new(map),
+            map: Current::new(map),
+            blocks: Blocks::default(),
             time: 0.0,
             solid_names: Arc::default(),
         }
@@ -148,7 +151,6 @@ impl Tilemap {
             None => 0.0,
         };
         let map = self.map.edit();
-        map.forget_block(index, cell.as_ivec2());
         let layer = &mut map.layers[index];
         layer.overhang = layer.overhang.max(reach);
         if let Content::Tiles(grid) = &mut layer.content {
