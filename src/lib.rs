@@ -104,6 +104,12 @@ pub use ui::{SliderValue, Ui};
 #[doc(hidden)]
 pub use include_dir as __include_dir;
 
+// A module, so that the prelude does not bring the trait's methods with it.
+#[doc(hidden)]
+pub mod __bench {
+    pub use crate::canvas::Switches;
+}
+
 /// Everything a program needs: `use onframe::prelude::*;`.
 pub mod prelude {
     pub use crate::*;

@@ -22,8 +22,7 @@ impl Canvas {
     /// That rectangle must fit, and nothing outside it changes.
     ///
     /// The window's point `p` shows the canvas's point `(p - pos) * canvas size / size`.
-    #[doc(hidden)]
-    pub fn scale_into(
+    pub(crate) fn scale_into(
         &mut self,
         window: &mut [u32],
         stride: usize,

@@ -1,4 +1,6 @@
 //! Points and transforms in `f64`, so that a far-off camera or a huge shape keeps its precision.
+//!
+//! glam has such types, but they lengthen every first build, and are slower when not optimised.
 
 use std::ops::{Add, Mul, Neg, Sub};
 

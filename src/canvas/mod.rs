@@ -17,6 +17,7 @@ mod scopes;
 mod shapes;
 mod sprite;
 mod stroke;
+mod switches;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -29,11 +30,12 @@ pub use image::Image;
 pub use paint::{Gradient, Paint};
 pub use path::Curve;
 pub use sprite::Sprite;
+pub use switches::Switches;
 pub use text::{Font, TextStyle};
 pub(crate) use tiles::TilePen;
 
 use crate::math::{MAX_SIDE, Number, Vec2, vec2};
-use crate::raster::{Level, Scaler, Surface};
+use crate::raster::{Scaler, Surface};
 
 /// A picture to draw on: the one in the window, or one of your own.
 ///
@@ -105,21 +107,6 @@ impl Canvas {
     #[inline]
     pub fn is_pixel_art(&self) -> bool {
         self.pixel_art
-    }
-
-    /// For tests and benchmarks: a fixed number of threads, or `None` to choose by the work.
-    #[doc(hidden)]
-    pub fn set_threads(&mut self, threads: Option<usize>) {
-        self.surface.threads = threads;
-    }
-
-    /// For tests and benchmarks: the SIMD level `steps` below the best. False if there is none.
-    #[doc(hidden)]
-    pub fn set_simd_level(&mut self, steps: usize) -> bool {
-        Level::all()
-            .nth(steps)
-            .map(|level| self.surface.level = level)
-            .is_some()
     }
 }
 

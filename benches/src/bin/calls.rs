@@ -5,6 +5,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use onframe::__bench::Switches;
 use onframe::prelude::*;
 
 const GLASS: Color = Color::rgba(250, 120, 40, 130);

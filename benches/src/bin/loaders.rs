@@ -9,6 +9,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use base64::prelude::*;
+use onframe::__bench::Switches;
 use onframe::prelude::*;
 
 fn main() -> Result<()> {

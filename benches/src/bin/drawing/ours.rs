@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use onframe::__bench::Switches;
 use onframe::prelude::*;
 
 use crate::scene::{BACKGROUND, Call, Item, Renderer, Scene, Texture};
