@@ -104,14 +104,6 @@ impl Color {
     }
 }
 
-/// The premultiplied `0xAARRGGBB` that `Canvas::pixels_mut` holds.
-impl From<Color> for u32 {
-    #[inline(always)]
-    fn from(color: Color) -> Self {
-        super::premultiply(color)
-    }
-}
-
 #[inline]
 const fn byte(unit: f32) -> u8 {
     (unit * 255.0 + 0.5) as u8

@@ -1,6 +1,6 @@
 //! What is recorded: one command for each draw call, in canvas pixels.
 
-use super::{Color, Opacity};
+use super::{Area, Color, Opacity};
 use crate::math::Vec2;
 
 /// How new colour combines with what is already there; see `Canvas::with_blend`.
@@ -15,41 +15,6 @@ pub enum Blend {
     Multiply,
     /// Overwrites, alpha included, so that a transparent colour erases.
     Replace,
-}
-
-/// A rectangle of whole pixels, without its right and bottom edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Area {
-    pub left: u16,
-    pub top: u16,
-    pub right: u16,
-    pub bottom: u16,
-}
-
-impl Area {
-    pub fn of_size(width: usize, height: usize) -> Self {
-        Self {
-            left: 0,
-            top: 0,
-            right: width as u16,
-            bottom: height as u16,
-        }
-    }
-
-    #[inline(always)]
-    pub fn width(self) -> usize {
-        self.right.saturating_sub(self.left) as usize
-    }
-
-    #[inline(always)]
-    pub fn height(self) -> usize {
-        self.bottom.saturating_sub(self.top) as usize
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.left >= self.right || self.top >= self.bottom
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

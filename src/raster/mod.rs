@@ -4,6 +4,7 @@
 //! pixels are read, then plays them one band of 32 rows at a time, so that the pixels stay in
 //! cache and the bands can go to different cores.
 
+mod area;
 mod bitmap;
 mod color;
 mod color_names;
@@ -16,18 +17,14 @@ mod scale;
 mod surface;
 mod threads;
 
+use area::BAND;
+pub(crate) use area::{Area, SLACK};
 pub(crate) use bitmap::{Bitmap, Opacity};
 pub use color::Color;
 pub use command::Blend;
-pub(crate) use command::{Area, Blit, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, TileRow};
+pub(crate) use command::{Blit, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, TileRow};
 pub(crate) use kernels::blend_run;
 pub(crate) use lanes::Level;
 pub(crate) use pixel::{blend, premultiply, unpremultiply};
 pub(crate) use scale::Scaler;
 pub(crate) use surface::Surface;
-
-/// Rows in a band: one for each bit of a `u32`.
-const BAND: usize = 32;
-
-/// Pixels in the widest vector. Buffers end with this many spare, so that no load needs a tail.
-pub(crate) const SLACK: usize = 16;

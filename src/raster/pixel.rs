@@ -21,6 +21,14 @@ pub(crate) fn premultiply(color: Color) -> u32 {
     premultiply_bits(color.bits())
 }
 
+/// The premultiplied `0xAARRGGBB` that `Canvas::pixels_mut` holds.
+impl From<Color> for u32 {
+    #[inline(always)]
+    fn from(color: Color) -> Self {
+        premultiply(color)
+    }
+}
+
 #[inline(always)]
 pub(super) fn premultiply_bits(straight: u32) -> u32 {
     if straight >= 0xff00_0000 {

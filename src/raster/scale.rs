@@ -2,6 +2,7 @@
 
 use super::SLACK;
 use super::lanes::*;
+
 /// Scales frames, keeping its tables from one to the next.
 ///
 /// Along each axis, pixel `i` of `to` shows the point `(i + 0.5) * from / to` of the source.
@@ -33,7 +34,7 @@ impl Scaler {
         }
         let whole = to[0].is_multiple_of(from[0]) && to[1].is_multiple_of(from[1]);
         // With no optimiser, filtering a whole window would take longer than a frame.
-        let smooth = smooth && !whole && !cfg!(unoptimised);
+        let smooth = smooth && !whole && OPTIMISED;
         self.columns.clear();
         self.shares.clear();
         for x in 0..to[0] {
@@ -42,11 +43,7 @@ impl Scaler {
             self.shares.push(share);
         }
         if smooth {
-            dispatch!(level, simd => simd.vectorize(
-                #[inline(always)]
-                || self.smooth(simd, source, from, target, stride, to)
-            ));
-            return;
+            return dispatch!(level, simd => self.smooth(simd, source, from, target, stride, to));
         }
         let mut last = usize::MAX;
         for y in 0..to[1] {
@@ -114,7 +111,7 @@ impl Scaler {
                 let source = &source[row * from[0]..];
                 for x in (0..padded).step_by(S::N) {
                     let (left, right) = simd.gather_pairs(source, &self.columns[x..]);
-                    let share = simd.twice(simd.load(&self.shares, x));
+                    let share = simd.amounts(simd.load(&self.shares, x));
                     simd.store(&mut self.rows[row % 2], x, simd.mix(left, right, share));
                 }
             }
@@ -125,7 +122,7 @@ impl Scaler {
                 (odd, even)
             };
             if share > 0 {
-                let share = simd.twice(simd.int(share));
+                let share = simd.amounts(simd.int(share));
                 for x in (0..padded).step_by(S::N) {
                     simd.store(
                         mixed,

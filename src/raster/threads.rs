@@ -8,8 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
+use super::lanes::OPTIMISED;
+
 /// What a thread costs to start and to finish, in nanoseconds of optimised code.
-const THREAD_COST: u64 = if cfg!(unoptimised) { 4_000 } else { 100_000 };
+const THREAD_COST: u64 = if OPTIMISED { 100_000 } else { 4_000 };
 
 /// How often to offer the core to others before sleeping until the last thread is done. Waking
 /// again can take longer than that thread's last chunk.

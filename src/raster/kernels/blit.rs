@@ -1,8 +1,9 @@
 //! Images drawn pixel for pixel.
 
+use super::band::{Band, Job};
+use super::brush;
 use super::rect::WIDE;
 use super::strip::{Column, Strip, first_lanes, for_rows, for_strips};
-use super::{Band, Job, brush};
 use crate::raster::lanes::*;
 use crate::raster::{Area, Bitmap, Blend, Blit, Command, Op, Opacity, SLACK, TileRow, pixel};
 
@@ -171,7 +172,7 @@ fn lay<S: Lanes>(
             let (above, below, mut x) = (source.row(row, whole), column.row(row, whole), 0);
             while x < whole {
                 let above = simd.load(above, x) & color;
-                simd.store(below, x, above.simd_eq(0).select(simd.load(below, x), above));
+                simd.store(below, x, above.equals(0).select(simd.load(below, x), above));
                 x += S::N;
             }
         });
@@ -196,7 +197,7 @@ fn lay<S: Lanes>(
                 #[inline(always)]
                 |row, below| {
                     let above = simd.load(source.row(row, S::N), 0) & color;
-                    above.simd_eq(0).select(below, above)
+                    above.equals(0).select(below, above)
                 },
             );
         } else if width > S::N {
@@ -304,7 +305,7 @@ impl Layer {
         band: &mut Band,
         strip: Strip<S>,
         rows: u32,
-        mut fetch: impl FnMut(usize) -> S::u32s,
+        mut fetch: impl FnMut(usize) -> S::Ints,
     ) {
         let (plain, zero, tint) = (
             matches!(self.blend, Blend::Alpha),

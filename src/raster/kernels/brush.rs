@@ -1,24 +1,16 @@
 //! Putting colour on a strip, given how much of each pixel is covered.
 //!
 //! One colour laid on top is the common case, and is fused with each kernel's loop. Gradients and
-//! the other blend modes go through a [`Stage`], so that their code exists once.
+//! the other blend modes go through a stage, so that their code exists once.
 
-use super::Band;
+use super::band::Band;
 use super::strip::{Column, ROW, Strip, for_rows};
 use crate::raster::lanes::*;
-use crate::raster::{BAND, Blend, Command, SLACK, pixel};
+use crate::raster::{Blend, Command, SLACK, pixel};
 
 /// Added before truncating. Just over a half, so that a pixel that is exactly half covered
 /// rounds the same way on both sides of a shape whatever the float error.
 pub(super) const ROUND: f32 = 0.51;
-
-/// One strip's coverage, in the alpha byte, and its premultiplied colours.
-#[derive(Default)]
-#[repr(align(64))]
-pub(super) struct Stage {
-    pub cover: [[u32; SLACK]; BAND],
-    pub source: [[u32; SLACK]; BAND],
-}
 
 /// A shape's paint, sorted by the quickest way to apply it.
 #[derive(Clone, Copy)]
@@ -56,11 +48,11 @@ impl<'a> Brush<'a> {
         band: &mut Band,
         strip: Strip<S>,
         rows: u32,
-        mut coverage: impl FnMut(usize) -> S::f32s,
+        mut coverage: impl FnMut(usize) -> S::Floats,
     ) {
         let alpha = strip
             .inside
-            .select(simd.float((self.color >> 24) as f32), simd.float(0.0));
+            .select_floats(simd.float((self.color >> 24) as f32), simd.float(0.0));
         let color = simd.int(self.color | 0xff00_0000);
         let mut column = if self.plain {
             Column::new(band.pixels, band.stride, strip.x)
@@ -77,7 +69,7 @@ impl<'a> Brush<'a> {
                 simd.mix(
                     below,
                     color,
-                    simd.twice(simd.truncate(coverage(row) * alpha + ROUND)),
+                    simd.amounts(simd.truncate(coverage(row) * alpha + ROUND)),
                 )
             },
         );
@@ -108,7 +100,7 @@ pub(super) fn overwrite<S: Lanes>(
     mut column: Column,
     strip: Strip<S>,
     rows: u32,
-    color: S::u32s,
+    color: S::Ints,
 ) {
     if strip.whole {
         let colors = color.as_slice();
@@ -130,7 +122,7 @@ pub(super) fn wash<S: Lanes, const STRIPS: usize>(
     mut column: Column,
     last: Strip<S>,
     rows: u32,
-    color: S::u32s,
+    color: S::Ints,
 ) {
     let (opaque, alpha) = (color | 0xff00_0000, simd.alpha(color));
     let last = simd.alpha(last.inside.select(color, simd.int(0)));
@@ -168,7 +160,7 @@ fn paint_staged<S: Lanes>(simd: S, band: &mut Band, command: &Command, x: usize,
                     along = (along * along + other * other).sqrt();
                 }
                 let amount = simd.truncate(simd.unit(along) * 255.0 + ROUND);
-                simd.store(&mut source[row], 0, simd.mix(from, to, simd.twice(amount)));
+                simd.store(&mut source[row], 0, simd.mix(from, to, simd.amounts(amount)));
             });
         },
     );
@@ -199,10 +191,10 @@ pub(super) fn blend_staged<S: Lanes>(simd: S, band: &mut Band, blend: Blend, x: 
 fn combine<S: Lanes>(
     simd: S,
     blend: Blend,
-    below: S::u32s,
-    source: S::u32s,
-    cover: S::u16s,
-) -> S::u32s {
+    below: S::Ints,
+    source: S::Ints,
+    cover: S::Amounts,
+) -> S::Ints {
     let above = simd.scale(source, cover);
     match blend {
         Blend::Alpha => simd.over(below, above),
@@ -222,7 +214,7 @@ pub(crate) fn blend_run(level: Level, pixels: &mut [u32], colors: &[u32], blend:
     if pixel::overwrite(all, blend).is_some() && all >= 0xff00_0000 {
         return pixels.copy_from_slice(colors);
     }
-    dispatch!(level, simd => simd.vectorize(#[inline(always)] || blend_run_with(simd, pixels, colors, blend)));
+    dispatch!(level, simd => blend_run_with(simd, pixels, colors, blend));
 }
 
 #[inline(always)]
@@ -239,7 +231,7 @@ fn blend_run_with<S: Lanes>(simd: S, pixels: &mut [u32], colors: &[u32], blend: 
                 blend,
                 below,
                 simd.scale(opaque, alpha),
-                simd.twice(simd.int(255)),
+                simd.amounts(simd.int(255)),
             ),
         };
         pixels.copy_from_slice(&result.as_slice()[..pixels.len()]);

@@ -3,8 +3,9 @@
 //! The band's commands are walked from front to back. One word for each column has a bit for each
 //! row that is already painted opaque, so a vector tests 32 rows of a whole strip at once.
 
+use super::band::{Band, Job};
+use super::round;
 use super::strip::{Strip, for_strips};
-use super::{Band, Job, round};
 use crate::raster::lanes::*;
 use crate::raster::{BAND, Blend, Blit, Command, Op, SLACK};
 
@@ -44,14 +45,14 @@ fn walk<S: Lanes>(simd: S, band: &Band, jobs: &mut [Job], hidden: &mut [u32]) ->
             let inside = u64::MAX >> 64_usize.saturating_sub(width - x);
             let mut at = 0;
             while at < 4 * S::N {
-                let inside = S::mask32s::from_bitmask(simd, inside >> at);
+                let inside = simd.mask(inside >> at);
                 open = inside.select(open | (simd.load(words, at) ^ u32::MAX), open);
                 at += S::N;
             }
             x += 4 * S::N;
         }
         let open = open & job.rows;
-        if open.simd_eq(0).all_true() {
+        if open.equals(0).all_true() {
             continue;
         }
         let rows = simd.any_bits(open);

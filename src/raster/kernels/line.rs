@@ -1,6 +1,6 @@
 //! Smooth lines, from each pixel's distance along and across them.
 
-use super::Band;
+use super::band::Band;
 use super::brush::Brush;
 use super::strip::{ROW, Strip, for_strips, rows_between};
 use crate::math::Vec2;

@@ -3,6 +3,7 @@
 //! Every kernel walks its command in upright strips one vector wide. Within a strip a `u32` names
 //! the rows to visit, one bit each, so that empty, solid and hidden rows are found a strip at a time.
 
+mod band;
 mod blit;
 mod brush;
 mod cull;
@@ -13,43 +14,15 @@ mod round;
 mod sample;
 mod strip;
 
+pub(super) use band::{Band, Scratch};
 pub(crate) use brush::blend_run;
 
 use super::lanes::*;
-use super::list::List;
-use super::{BAND, Command, Op};
-
-/// Memory that the kernels reuse.
-#[derive(Default)]
-pub(super) struct Scratch {
-    stage: brush::Stage,
-    cells: polygon::Cells,
-    taps: sample::Taps,
-    hidden: Vec<u32>,
-    jobs: Vec<Job>,
-}
-
-/// A command that touches the band, and the rows where it can be seen.
-#[derive(Clone, Copy, Default)]
-struct Job {
-    command: Command,
-    rows: u32,
-}
-
-pub(super) struct Band<'a> {
-    /// The band's rows, and at least `SLACK` pixels more, which keep their values.
-    pub pixels: &'a mut [u32],
-    pub stride: u16,
-    /// The canvas row that the band starts at.
-    pub top: usize,
-    pub list: &'a List,
-    pub scratch: &'a mut Scratch,
-    /// So much is painted over that it pays to find out what.
-    pub cull: bool,
-}
+use super::{BAND, Op};
+use band::Job;
 
 pub(super) fn draw(level: Level, mut band: Band) {
-    dispatch!(level, simd => simd.vectorize(#[inline(always)] || draw_with(simd, &mut band)));
+    dispatch!(level, simd => draw_with(simd, &mut band));
 }
 
 #[inline(always)]

@@ -1,7 +1,9 @@
 //! Polygons. Each edge adds the signed area it cuts off to the cells it crosses, and a running
 //! sum along the row turns the cells into coverage. Integers keep the sum exact in any order.
 
-use super::Band;
+use std::marker::PhantomData;
+
+use super::band::{Band, Cells};
 use super::brush::Brush;
 use super::strip::{Strip, for_rows};
 use crate::raster::lanes::*;
@@ -10,22 +12,15 @@ use crate::raster::{BAND, Command, Edge};
 /// A whole pixel, of height or of area.
 const ONE: i64 = 1 << 16;
 
-/// One band's cells, row after row, from the command's left. All zero between commands.
-#[derive(Default)]
-pub(super) struct Cells {
-    areas: Vec<u32>,
-    /// For each strip, the rows that hold something; in the high half, those of the next strip.
-    touched: Vec<u64>,
-}
-
-/// [`Cells`] borrowed, with strips `WIDTH` wide.
-struct Grid<'a, const WIDTH: usize> {
+/// [`Cells`] borrowed.
+struct Grid<'a, S> {
     areas: &'a mut [u32],
     touched: &'a mut [u64],
     stride: u16,
+    lanes: PhantomData<S>,
 }
 
-impl<const WIDTH: usize> Grid<'_, WIDTH> {
+impl<S: Lanes> Grid<'_, S> {
     /// Adds to neighbouring cells, from column `x` on.
     #[inline(always)]
     fn add<const COUNT: usize>(&mut self, x: i64, row: usize, areas: [i64; COUNT]) {
@@ -36,12 +31,12 @@ impl<const WIDTH: usize> Grid<'_, WIDTH> {
             cells[index] = (cells[index] as i64 + areas[index]) as u32;
             index += 1;
         }
-        let strips = if x % WIDTH + COUNT > WIDTH {
+        let strips = if x % S::N + COUNT > S::N {
             1 | (1 << BAND)
         } else {
             1
         };
-        self.touched[x / WIDTH] |= strips << row;
+        self.touched[x / S::N] |= strips << row;
     }
 
     /// Adds a piece of edge, `height` tall, that lies in one row and at most two cells. It takes
@@ -200,28 +195,13 @@ fn draw_with<S: Lanes>(
         height(rows.ilog2() + 1),
         stride as u16,
     );
-    if const { S::N == 16 } {
-        Grid::<16> {
-            areas,
-            touched,
-            stride: step,
-        }
-        .add_edges(edges, top, bottom, crisp);
-    } else if const { S::N == 8 } {
-        Grid::<8> {
-            areas,
-            touched,
-            stride: step,
-        }
-        .add_edges(edges, top, bottom, crisp);
-    } else {
-        Grid::<4> {
-            areas,
-            touched,
-            stride: step,
-        }
-        .add_edges(edges, top, bottom, crisp);
-    }
+    let grid = Grid::<S> {
+        areas,
+        touched,
+        stride: step,
+        lanes: PhantomData,
+    };
+    grid.add_edges(edges, top, bottom, crisp);
 
     // Each row's sum so far, and the rows where that is more than nothing and a whole pixel.
     let (mut sums, mut some, mut full) = ([0_u32; BAND], 0_u32, 0_u32);

@@ -1,8 +1,8 @@
 //! Upright rectangles: fills, clears and fades.
 
+use super::band::{Band, Job};
 use super::brush::{self, Brush};
 use super::strip::{Column, Strip, for_rows, for_strips};
-use super::{Band, Job};
 use crate::raster::lanes::*;
 use crate::raster::{Blend, Command, Op, SLACK, pixel};
 

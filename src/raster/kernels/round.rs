@@ -1,6 +1,6 @@
 //! Circles, rings and round rectangles, from each pixel's distance to the edge.
 
-use super::Band;
+use super::band::Band;
 use super::brush::Brush;
 use super::strip::{Strip, for_strips, rows_between};
 use crate::math::Vec2;
@@ -29,7 +29,7 @@ impl Outline {
 
     /// The squared distance past the straight part, for offsets from the centre along one axis.
     #[inline(always)]
-    fn beyond<S: Lanes>(offsets: S::f32s, straight: f32) -> S::f32s {
+    fn beyond<S: Lanes>(offsets: S::Floats, straight: f32) -> S::Floats {
         let beyond = (offsets.abs() - straight).max(0.0);
         beyond * beyond
     }
@@ -62,22 +62,22 @@ const MARGIN: f32 = 0.01;
 
 /// For each column of the strip at `x`, rows that a filled shape wholly covers.
 #[inline(always)]
-pub(super) fn solid_rows<S: Lanes>(simd: S, round: &Round, top: usize, x: usize) -> S::u32s {
+pub(super) fn solid_rows<S: Lanes>(simd: S, round: &Round, top: usize, x: usize) -> S::Ints {
     let Outline { straight, reach } = Outline::new(round, round.half, round.radius);
     let depth = (reach - 1.0 - MARGIN).max(0.0);
     let offsets = simd.count_from(x as i32 as f32 + 0.5) - round.center.x;
     let room = simd.float(depth * depth) - Outline::beyond::<S>(offsets, straight.x);
     let half = simd
         .float(0.0)
-        .simd_lt(room)
-        .select(room.sqrt() + straight.y, simd.float(0.0));
+        .less_than(room)
+        .select_floats(room.sqrt() + straight.y, simd.float(0.0));
     let middle = simd.float(round.center.y - top as i32 as f32 + 0.5);
     let (start, end) = (
         simd.truncate((middle - half).max(0.0)),
         simd.truncate((middle + half).max(0.0)),
     );
     let rows = (simd.int(u32::MAX) << start) & (simd.int(u32::MAX) >> (simd.int(32) - end.min(32)));
-    start.simd_lt(end.min(32)).select(rows, simd.int(0))
+    start.less_than(end.min(32)).select(rows, simd.int(0))
 }
 
 #[inline(always)]

@@ -1,24 +1,15 @@
 //! Images that are scaled or turned.
 
+use super::band::Band;
 use super::blit::Layer;
+use super::brush;
 use super::strip::{Column, ROW, Strip, for_rows, for_strips, rows_between};
-use super::{Band, brush};
 use crate::math::{Vec2, vec2};
 use crate::raster::lanes::*;
-use crate::raster::{Area, BAND, Blend, Command, SLACK, Sample, pixel};
+use crate::raster::{Area, BAND, Blend, Command, Sample, pixel};
 
 /// An index that gives the bitmap's last spare pixel, which is transparent.
 const OUTSIDE: u32 = u32::MAX;
-
-/// One strip's lookups. Going through memory is the quickest way out of a vector's lanes.
-#[derive(Default)]
-#[repr(align(64))]
-pub(super) struct Taps {
-    /// The index of each pixel, or for a smooth image of the top left of four.
-    index: [[u32; SLACK]; BAND],
-    /// Bytes, from the lowest: the share of the right pair and of the lower pair, and the coverage.
-    shares: [[u32; SLACK]; BAND],
-}
 
 #[inline(always)]
 pub(super) fn draw<S: Lanes>(
@@ -108,7 +99,7 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
             let (u, v) = (across * per_x.x, across * per_x.y);
             if SMOOTH {
                 let (reach, last) = (half * sharpness + 0.5, size - 1.0);
-                let most = strip.inside.select(simd.float(255.0), simd.float(0.0));
+                let most = strip.inside.select_floats(simd.float(255.0), simd.float(0.0));
                 for_rows!(row in rows => {
                     let (u, v) = (u + row_u[row], v + row_v[row]);
                     let cover_u = simd.float(reach.x) - (u - half.x).abs() * sharpness.x;
@@ -126,7 +117,7 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
                 for_rows!(row in rows => {
                     let (u, v) = (u + row_u[row], v + row_v[row]);
                     // As bits, a negative float is greater than any positive one.
-                    let inside = u.to_bits().simd_lt(width) & v.to_bits().simd_lt(size.y.to_bits());
+                    let inside = u.to_bits().less_than(width) & v.to_bits().less_than(simd.int(size.y.to_bits()));
                     let index = simd.truncate(v) * stride + simd.truncate(u);
                     simd.store(&mut taps.index[row], 0, inside.select(index, simd.int(OUTSIDE)));
                 });
@@ -194,12 +185,12 @@ fn lay<S: Lanes, const SMOOTH: bool>(
         .unwrap_or(pixels);
     for_rows!(row in rows => {
         let index = &taps.index[row];
-        let (mut above, cover): (S::u32s, _) = if SMOOTH {
+        let (mut above, cover): (S::Ints, _) = if SMOOTH {
             let shares = simd.load(&taps.shares[row], 0);
             let (upper, lower) = (simd.gather_pairs(pixels, index), simd.gather_pairs(lower, index));
             (simd.bilinear(upper, lower, shares), shares)
         } else {
-            let outside = simd.load(index, 0).simd_eq(OUTSIDE);
+            let outside = simd.load(index, 0).equals(OUTSIDE);
             (simd.gather(pixels, index), outside.select(simd.int(0), simd.int(u32::MAX)))
         };
         if tint != u32::MAX {

@@ -8,7 +8,7 @@ use crate::raster::{Area, BAND};
 pub(super) struct Strip<S: Lanes> {
     pub x: usize,
     /// The lanes that are inside the command's area.
-    pub inside: S::mask32s,
+    pub inside: S::Mask,
     /// Every lane is.
     pub whole: bool,
 }
@@ -26,8 +26,8 @@ impl<S: Lanes> Strip<S> {
 }
 
 #[inline(always)]
-pub(super) fn first_lanes<S: Lanes>(simd: S, count: usize) -> S::mask32s {
-    S::mask32s::from_bitmask(simd, (1 << if count < S::N { count } else { S::N }) - 1)
+pub(super) fn first_lanes<S: Lanes>(simd: S, count: usize) -> S::Mask {
+    simd.mask((1 << if count < S::N { count } else { S::N }) - 1)
 }
 
 // These are macros because iterators are slow in an unoptimised build.
@@ -91,11 +91,11 @@ impl<'a> Column<'a> {
         &mut self,
         simd: S,
         rows: u32,
-        mut change: impl FnMut(usize, S::u32s) -> S::u32s,
+        mut change: impl FnMut(usize, S::Ints) -> S::Ints,
     ) {
         for_rows!(row in rows => {
             let pixels = self.row(row, S::N);
-            change(row, S::u32s::from_slice(simd, pixels)).store_slice(pixels);
+            change(row, simd.load(pixels, 0)).store_slice(pixels);
         });
     }
 }

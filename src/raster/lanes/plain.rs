@@ -1,28 +1,15 @@
-//! What `simd.rs` offers, as loops that are quick with no optimiser: no iterators, no closures,
-//! and no arithmetic for a pixel whose answer is plain to see.
+//! The lanes as loops that are quick with no optimiser: no iterators, no closures, and no
+//! arithmetic for a pixel whose answer is plain to see.
 
 use std::ops::*;
 
+use super::contract::{self, Floats as _, Lanes};
 use crate::raster::pixel::{narrow, spread};
 
 const N: usize = 8;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Level;
-
-impl Level {
-    pub fn all() -> impl Iterator<Item = Self> {
-        [Self].into_iter()
-    }
-}
-
-macro_rules! dispatch {
-    ($level:expr, $simd:ident => $work:expr) => {{
-        let $simd: Level = $level;
-        $work
-    }};
-}
-pub(crate) use dispatch;
+#[derive(Clone, Copy)]
+pub(crate) struct Plain;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vector<T>([T; N]);
@@ -34,40 +21,10 @@ type Mask = Vector<bool>;
 /// The vector whose lane `$i` is `$value`, written out in full.
 macro_rules! each {
     ($i:ident => $value:expr) => {
-        Vector([
-            {
-                const $i: usize = 0;
-                $value
-            },
-            {
-                const $i: usize = 1;
-                $value
-            },
-            {
-                const $i: usize = 2;
-                $value
-            },
-            {
-                const $i: usize = 3;
-                $value
-            },
-            {
-                const $i: usize = 4;
-                $value
-            },
-            {
-                const $i: usize = 5;
-                $value
-            },
-            {
-                const $i: usize = 6;
-                $value
-            },
-            {
-                const $i: usize = 7;
-                $value
-            },
-        ])
+        each!($i in 0 1 2 3 4 5 6 7 => $value)
+    };
+    ($i:ident in $($lane:literal)* => $value:expr) => {
+        Vector([$({ const $i: usize = $lane; $value }),*])
     };
 }
 
@@ -129,104 +86,83 @@ impl<T: Copy> Operand<T> for T {
     }
 }
 
-/// Defines the methods that integers and floats share.
-macro_rules! numbers {
-    ($($lane:ty)*) => {$(
-        impl Vector<$lane> {
-            pub fn store_slice(self, to: &mut [$lane]) {
-                each!(I => to[I] = self.0[I]);
-            }
-
-            pub fn min(self, other: $lane) -> Self {
-                each!(I => if self.0[I] < other { self.0[I] } else { other })
-            }
-
-            pub fn simd_lt(self, other: impl Operand<$lane>) -> Mask {
-                let other = other.vector();
-                each!(I => self.0[I] < other.0[I])
-            }
-        }
-    )*};
-}
-numbers!(u32 f32);
-
-impl Ints {
-    pub fn from_slice<S>(_: S, from: &[u32]) -> Self {
-        each!(I => from[I])
-    }
-
-    pub fn as_slice(&self) -> &[u32] {
-        &self.0
-    }
-
-    pub fn as_mut_slice(&mut self) -> &mut [u32] {
-        &mut self.0
-    }
-
-    pub fn reverse(self) -> Self {
-        each!(I => self.0[N - 1 - I])
-    }
-
-    pub fn simd_eq(self, other: u32) -> Mask {
-        each!(I => self.0[I] == other)
-    }
-}
-
-impl Floats {
-    pub fn max(self, other: f32) -> Self {
-        each!(I => if self.0[I] > other { self.0[I] } else { other })
-    }
-
-    pub fn abs(self) -> Self {
-        each!(I => if self.0[I] < 0.0 { -self.0[I] } else { self.0[I] })
-    }
-
-    pub fn sqrt(self) -> Self {
-        each!(I => self.0[I].sqrt())
-    }
-
-    pub fn to_bits(self) -> Ints {
-        each!(I => self.0[I].to_bits())
-    }
-}
-
-impl Mask {
-    pub fn from_bitmask<S>(_: S, bits: u64) -> Self {
-        each!(I => bits & const { 1 << I } != 0)
-    }
-
-    pub fn all_true(self) -> bool {
-        self.0 == [true; N]
-    }
-
-    pub fn select<T: Copy>(self, yes: Vector<T>, no: Vector<T>) -> Vector<T> {
-        each!(I => if self.0[I] { yes.0[I] } else { no.0[I] })
-    }
-}
-
-impl Index<usize> for Ints {
-    type Output = u32;
-    fn index(&self, lane: usize) -> &u32 {
+impl<T> Index<usize> for Vector<T> {
+    type Output = T;
+    fn index(&self, lane: usize) -> &T {
         &self.0[lane]
     }
 }
 
-#[expect(non_camel_case_types, reason = "the names are those of fearless_simd")]
-pub(crate) trait Types {
-    type u32s;
-    type u16s;
-    type f32s;
-    type mask32s;
+/// Defines the methods that integers and floats share.
+macro_rules! numbers {
+    ($lane:ty) => {
+        fn store_slice(self, to: &mut [$lane]) {
+            each!(I => to[I] = self.0[I]);
+        }
+
+        fn min(self, other: $lane) -> Self {
+            each!(I => if self.0[I] < other { self.0[I] } else { other })
+        }
+
+        fn less_than(self, other: Self) -> Mask {
+            each!(I => self.0[I] < other.0[I])
+        }
+    };
 }
 
-impl Types for Level {
-    type u32s = Ints;
-    type u16s = Ints;
-    type f32s = Floats;
-    type mask32s = Mask;
+impl contract::Ints<Plain> for Ints {
+    numbers!(u32);
+
+    fn as_slice(&self) -> &[u32] {
+        &self.0
+    }
+
+    fn as_mut_slice(&mut self) -> &mut [u32] {
+        &mut self.0
+    }
+
+    fn reverse(self) -> Self {
+        each!(I => self.0[N - 1 - I])
+    }
+
+    fn equals(self, other: u32) -> Mask {
+        each!(I => self.0[I] == other)
+    }
 }
 
-impl Lanes for Level {}
+impl contract::Floats<Plain> for Floats {
+    numbers!(f32);
+
+    fn max(self, other: f32) -> Self {
+        each!(I => if self.0[I] > other { self.0[I] } else { other })
+    }
+
+    fn abs(self) -> Self {
+        each!(I => if self.0[I] < 0.0 { -self.0[I] } else { self.0[I] })
+    }
+
+    fn sqrt(self) -> Self {
+        each!(I => self.0[I].sqrt())
+    }
+
+    fn to_bits(self) -> Ints {
+        each!(I => self.0[I].to_bits())
+    }
+}
+
+impl contract::Mask<Plain> for Mask {
+    fn all_true(self) -> bool {
+        self.0 == [true; N]
+    }
+
+    fn select(self, yes: Ints, no: Ints) -> Ints {
+        each!(I => if self.0[I] { yes.0[I] } else { no.0[I] })
+    }
+
+    fn select_floats(self, yes: Floats, no: Floats) -> Floats {
+        each!(I => if self.0[I] { yes.0[I] } else { no.0[I] })
+    }
+}
 
 fn mix(from: u32, to: u32, amount: u32) -> u32 {
     narrow(spread(from) * (255 - amount) as u64 + spread(to) * amount as u64)
@@ -275,10 +211,12 @@ fn lerp(from: u64, to: u64, share: u32) -> u64 {
         & 0x00ff_00ff_00ff_00ff
 }
 
-pub(crate) trait Lanes:
-    Copy + Types<u32s = Ints, u16s = Ints, f32s = Floats, mask32s = Mask>
-{
+impl Lanes for Plain {
     const N: usize = N;
+    type Ints = Ints;
+    type Floats = Floats;
+    type Mask = Mask;
+    type Amounts = Ints;
 
     #[inline(always)]
     fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
@@ -291,6 +229,10 @@ pub(crate) trait Lanes:
 
     fn float(self, value: f32) -> Floats {
         value.vector()
+    }
+
+    fn mask(self, bits: u64) -> Mask {
+        each!(I => bits & const { 1 << I } != 0)
     }
 
     fn count_from(self, start: f32) -> Floats {
@@ -313,12 +255,8 @@ pub(crate) trait Lanes:
         each!(I => value.0[I] as i32 as f32).abs()
     }
 
-    fn unit(self, value: Floats) -> Floats {
-        value.max(0.0).min(1.0)
-    }
-
     #[inline(always)]
-    fn twice(self, value: Ints) -> Ints {
+    fn amounts(self, value: Ints) -> Ints {
         value
     }
 
