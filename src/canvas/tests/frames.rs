@@ -34,9 +34,9 @@ fn scaling_shows_the_pixel_that_the_documented_mapping_names_and_touches_nothing
 #[test]
 #[cfg_attr(unoptimised, ignore = "an unoptimised build does not filter")]
 fn uneven_scaling_mixes_only_where_a_window_pixel_straddles_two() {
-    for level in 0..3 {
+    for level in Level::all() {
         let mut canvas = Canvas::new(2, 2);
-        canvas.set_simd_level(level);
+        canvas.surface.level = level;
         canvas.pixels_mut().copy_from_slice(&[0, 200, 100, 0]);
         let mut window = [0; 9];
         canvas.scale_into(&mut window, 3, [0, 0], [3, 3]);
@@ -102,7 +102,7 @@ fn a_long_frame_is_drawn_in_parts_and_keeps_its_order() {
 fn a_panic_in_shade_keeps_its_message_on_any_thread() {
     for row in 0..8 {
         let mut canvas = Canvas::new(8, 32);
-        canvas.set_threads(Some(4));
+        canvas.surface.threads = Some(4);
         let shade = || {
             canvas.shade(|pos| {
                 if pos.y == row as f32 * 4.0 {

@@ -67,7 +67,7 @@ fn smooth_sprites_are_bilinear() {
             (rng.float(0.3..4.0), rng.float(0.1..1.5)),
         ][seed as usize % 2];
         let pixels = drawn(60, 60, |c| {
-            c.set_simd_level(seed as usize % 3);
+            c.surface.level = random_level(&mut Rng::new(!seed));
             c.draw(
                 Sprite::new(&image).scale(scale).rotate(angle).smooth(true),
                 (20, 0),
@@ -111,7 +111,7 @@ fn nothing_is_sampled_outside_a_region() {
         sheet.fill_rect(region.pos, region.size, Color::BLUE);
         let image = sheet.to_image().region(region);
         let pixels = drawn(50, 50, |c| {
-            c.set_simd_level(seed as usize % 3);
+            c.surface.level = random_level(&mut Rng::new(!seed));
             let transform = random_transform(rng, c.size());
             c.with_transform(transform, |c| {
                 c.draw(random_sprite(rng, &image), random_point(rng, region.size))
@@ -279,11 +279,12 @@ fn a_row_of_tiles_is_the_same_as_its_tiles_drawn_one_by_one() {
 
 #[test]
 fn a_wide_cut_out_keeps_its_holes_and_its_last_columns() {
-    for (width, level) in [(256, 0), (301, 0), (301, 1), (259, 2)] {
+    for (width, level) in Level::all().flat_map(|level| [256, 259, 301].map(|width| (width, level)))
+    {
         let art = &"##.".repeat(101)[..width];
         let image = Image::from_ascii(art, &[('#', Color::RED)]).unwrap();
         let pixels = drawn(320, 1, |canvas| {
-            canvas.set_simd_level(level);
+            canvas.surface.level = level;
             canvas.clear(Color::BLUE);
             canvas.draw(&image, (3, 0));
         });

@@ -9,7 +9,7 @@ mod situations;
 
 use super::*;
 use crate::math::{Affine2, Rect, Rng};
-use crate::raster::{Blend, Color, premultiply};
+use crate::raster::{Blend, Color, Level, premultiply};
 
 const BLENDS: [Blend; 4] = [Blend::Alpha, Blend::Add, Blend::Multiply, Blend::Replace];
 
@@ -20,6 +20,16 @@ fn random_size(rng: &mut Rng) -> (usize, usize) {
         1 + rng.below(limit) as usize,
         1 + rng.below(limit.min(110)) as usize,
     )
+}
+
+fn random_level(rng: &mut Rng) -> Level {
+    let index = rng.below(Level::all().count() as u64);
+    Level::all().nth(index as usize).unwrap()
+}
+
+/// The middle of the pixel at an index.
+fn center_of(at: usize, width: usize) -> Vec2 {
+    vec2((at % width) as f32, (at / width) as f32) + 0.5
 }
 
 fn random_color(rng: &mut Rng) -> Color {
@@ -65,8 +75,8 @@ fn random_image(rng: &mut Rng) -> Image {
 /// A canvas full of noise, at a random SIMD level and thread count.
 fn random_canvas(rng: &mut Rng, (width, height): (usize, usize)) -> Canvas {
     let mut canvas = Canvas::new(width, height);
-    canvas.set_simd_level(rng.below(3) as usize);
-    canvas.set_threads(Some([1, 1, 3][rng.below(3) as usize]));
+    canvas.surface.level = random_level(rng);
+    canvas.surface.threads = Some([1, 1, 3][rng.below(3) as usize]);
     canvas
         .pixels_mut()
         .fill_with(|| premultiply(random_color(rng)));

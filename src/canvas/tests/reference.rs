@@ -1,6 +1,7 @@
 //! The plain reference: blending in `f64`, and shapes as tests of single points.
 
 use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
 
 use super::calls::{Figure, Shape};
 use super::*;
@@ -34,30 +35,30 @@ pub fn blend(mode: Blend, below: u32, above: Channels, coverage: f64) -> u32 {
     }))
 }
 
-fn winds_around(points: &[Vec2], p: Vec2) -> bool {
+fn winding(points: &[Vec2], p: Vec2) -> i32 {
     let sides = points.iter().zip(points.iter().cycle().skip(1));
     let crossing = |(a, b): (&Vec2, &Vec2)| {
         let side = (b - a).perp_dot(p - a);
         i32::from(a.y <= p.y && b.y > p.y && side > 0.0)
             - i32::from(a.y > p.y && b.y <= p.y && side < 0.0)
     };
-    sides.map(crossing).sum::<i32>() != 0
+    sides.map(crossing).sum()
 }
 
-/// Beside a segment, or in the wedge that a round join fills.
-fn in_stroke(points: &[Vec2], width: f32, p: Vec2) -> bool {
-    let beside = |pair: &[Vec2]| {
+/// How many segments `p` is beside, and how many of the wedges that round joins fill it is in.
+fn stroke_layers(points: &[Vec2], width: f32, p: Vec2) -> i32 {
+    let beside = |pair: &&[Vec2]| {
         let (span, offset) = (pair[1] - pair[0], p - pair[0]);
         (0.0..span.length_squared()).contains(&offset.dot(span))
             && offset.perp_dot(span).abs() < span.length() * width / 2.0
     };
-    let in_join = |three: &[Vec2]| {
+    let in_join = |three: &&[Vec2]| {
         let offset = p - three[1];
         offset.length() < width / 2.0
             && offset.dot(three[1] - three[0]) >= 0.0
             && offset.dot(three[2] - three[1]) <= 0.0
     };
-    points.windows(2).any(beside) || points.windows(3).any(in_join)
+    (points.windows(2).filter(beside).count() + points.windows(3).filter(in_join).count()) as i32
 }
 
 fn distance_to_chain(points: &[Vec2], p: Vec2) -> f32 {
@@ -68,17 +69,115 @@ fn distance_to_chain(points: &[Vec2], p: Vec2) -> f32 {
     points.windows(2).map(to_segment).fold(f32::MAX, f32::min)
 }
 
+/// How many times a shape winds around a point.
+type Winding = Box<dyn Fn(Vec2) -> i32>;
+
+fn in_round_rect(half: Vec2, radii: Vec2, offset: Vec2) -> bool {
+    let beyond = (offset.abs() - half + radii).max(Vec2::ZERO);
+    offset.abs().cmplt(half).all() && (beyond == Vec2::ZERO || (beyond / radii).length() < 1.0)
+}
+
+/// Fibonacci lattices, as a step and a count. They spread samples evenly and favour no angle.
+pub const COARSE: [i32; 2] = [8, 13];
+pub const FINE: [i32; 2] = [233, 377];
+
+/// A figure under a transform, sampled on the canvas.
+pub struct Placed {
+    winding: Winding,
+    /// Where edges meet in one pixel, a filled outline's areas add or cancel.
+    signed: bool,
+}
+
+impl Placed {
+    pub fn new(figure: &Figure, transform: Affine2) -> Self {
+        let (axes, inverse) = (transform.matrix2, transform.inverse());
+        let upright = axes.x_axis.abs().min_element() + axes.y_axis.abs().min_element() < 1e-5;
+        let winding: Winding = match *figure {
+            // The edges of an upright rectangle and of its hole go to the nearest whole pixel.
+            Figure(Shape::Rect(pos, size, radius), stroke) if upright => {
+                let whole = |v: Vec2| (v + 0.502).floor();
+                let [a, b] = [pos, pos + size].map(|p| whole(transform.transform_point2(p)));
+                let (half, scale) = ((b - a).abs() / 2.0, (axes * Vec2::ONE).abs());
+                let width = whole(scale * stroke.unwrap_or(1e6)).max(Vec2::ONE);
+                let mut radii = (scale * radius.min(size.abs().min_element() / 2.0)).min(half);
+                if (scale.x - scale.y).abs() < 1e-5 {
+                    radii = Vec2::splat(radii.min_element());
+                }
+                // A corner that is round by half a pixel or less stays square.
+                radii *= f32::from(radii.min_element() > 0.5);
+                let inner = (radii - width).max(Vec2::ZERO);
+                Box::new(move |p| {
+                    let offset = p - a.midpoint(b);
+                    i32::from(
+                        in_round_rect(half, radii, offset)
+                            && !in_round_rect(half - width, inner, offset),
+                    )
+                })
+            }
+            _ => {
+                let winding = figure.winding();
+                Box::new(move |p| winding(inverse.transform_point2(p)))
+            }
+        };
+        Self {
+            winding,
+            signed: figure.1.is_none(),
+        }
+    }
+
+    /// Samples the square of `side` around `center`.
+    fn samples(
+        &self,
+        center: Vec2,
+        side: f32,
+        [step, count]: [i32; 2],
+    ) -> impl Iterator<Item = i32> {
+        (0..count).map(move |index| {
+            let unit = (vec2(index as f32, (index * step % count) as f32) + 0.5) / count as f32;
+            (self.winding)(center + (unit - 0.5) * side)
+        })
+    }
+
+    /// Whether the square of `side` around `center` is painted, if the samples all agree.
+    pub fn is_inside(&self, center: Vec2, side: f32, lattice: [i32; 2]) -> Option<bool> {
+        let first = (self.winding)(center);
+        let same = |winding: i32| {
+            if self.signed {
+                winding == first
+            } else {
+                (winding == 0) == (first == 0)
+            }
+        };
+        self.samples(center, side, lattice)
+            .all(same)
+            .then_some(first != 0)
+    }
+
+    /// How much of the pixel around `center` is covered, to within 0.015. It is a range only
+    /// where parts of a stroke overlap.
+    pub fn coverage(&self, center: Vec2) -> RangeInclusive<f32> {
+        let (mut hits, mut sum) = (0.0, 0.0_f32);
+        for winding in self.samples(center, 1.0, FINE) {
+            (hits, sum) = (hits + f32::from(winding != 0), sum + winding as f32);
+        }
+        let most = (sum.abs() / FINE[1] as f32).min(1.0);
+        (if self.signed {
+            most
+        } else {
+            hits / FINE[1] as f32
+        })..=most
+    }
+}
+
 impl Figure {
-    /// A test of whether a point is painted.
-    pub fn interior(&self) -> Box<dyn Fn(Vec2) -> bool> {
+    fn winding(&self) -> Winding {
         let stroke = self.1;
-        let painted = move |depth: f32| depth > 0.0 && depth < stroke.unwrap_or(f32::MAX);
-        let chain = move |points: Vec<Vec2>| -> Box<dyn Fn(Vec2) -> bool> {
-            Box::new(move |p| {
-                stroke.map_or_else(
-                    || winds_around(&points, p),
-                    |width| in_stroke(&points, width, p),
-                )
+        let painted =
+            move |depth: f32| i32::from(depth > 0.0 && depth < stroke.unwrap_or(f32::MAX));
+        let chain = move |points: Vec<Vec2>| -> Winding {
+            Box::new(move |p| match stroke {
+                Some(width) => stroke_layers(&points, width, p),
+                None => winding(&points, p),
             })
         };
         match self.0.clone() {
@@ -95,16 +194,19 @@ impl Figure {
                     .map(|step| Vec2::from_angle(step as f32 * TAU / 160.0) * radii.abs())
                     .collect();
                 Box::new(move |p| {
-                    ((p - center) / radii).length() < 1.0
-                        && painted(distance_to_chain(&quarter, (p - center).abs()) + 1e-6)
+                    if ((p - center) / radii).length() < 1.0 {
+                        painted(distance_to_chain(&quarter, (p - center).abs()) + 1e-6)
+                    } else {
+                        0
+                    }
                 })
             }
             Shape::Arc(center, radius, start, sweep) => Box::new(move |p| {
                 let turned = (((p - center).to_angle() - start) * sweep.signum()).rem_euclid(TAU);
-                turned <= sweep.abs() && painted(radius - p.distance(center))
+                i32::from(turned <= sweep.abs()) * painted(radius - p.distance(center))
             }),
             Shape::Triangle([a, b, c]) => Box::new(move |p| {
-                winds_around(&[a, b, c], p) && painted(distance_to_chain(&[a, b, c, a], p) + 1e-6)
+                winding(&[a, b, c], p).abs() * painted(distance_to_chain(&[a, b, c, a], p) + 1e-6)
             }),
             Shape::Points(points) => chain(points),
             Shape::Line(from, to) => chain(vec![from, to]),

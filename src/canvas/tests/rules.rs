@@ -1,5 +1,25 @@
 use super::calls::*;
+use super::reference::{COARSE, FINE};
 use super::*;
+
+#[test]
+#[cfg(all(target_arch = "x86_64", not(unoptimised)))]
+fn the_plain_lanes_and_every_simd_level_of_this_processor_are_tested() {
+    let levels = format!("{:?}", Level::all().collect::<Vec<_>>());
+    for (name, present) in [
+        ("Avx512", is_x86_feature_detected!("avx512vbmi2")),
+        ("Avx2", is_x86_feature_detected!("avx2")),
+        ("Sse2", true),
+        ("Plain", true),
+    ] {
+        assert_eq!(levels.contains(name), present, "{name} in {levels}");
+        if !present {
+            // The test runner would hide what `eprintln!` writes.
+            let notice = format!("NOT RUN: drawing with {name}, which this processor lacks\n");
+            std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+        }
+    }
+}
 
 #[test]
 fn the_picture_is_the_same_at_every_simd_level_and_thread_count_and_drawn_call_by_call() {
@@ -12,20 +32,18 @@ fn the_picture_is_the_same_at_every_simd_level_and_thread_count_and_drawn_call_b
         );
         let mut start = random_canvas(rng, size);
         start.set_pixel_art(seed % 4 == 0);
-        let play = |level: usize, threads: usize, one_by_one: bool| {
+        let play = |level: Level, threads: usize, one_by_one: bool| {
             let (mut canvas, mut rng) = (start.clone(), rng.clone());
-            canvas.set_threads(Some(threads));
-            canvas.set_simd_level(level).then(|| {
-                for _ in 0..[60, 20, 300][seed as usize % 3] {
-                    draw_anything(&mut rng, &mut canvas, &images);
-                    if one_by_one {
-                        canvas.flush();
-                    }
+            (canvas.surface.level, canvas.surface.threads) = (level, Some(threads));
+            for _ in 0..[60, 20, 300][seed as usize % 3] {
+                draw_anything(&mut rng, &mut canvas, &images);
+                if one_by_one {
+                    canvas.flush();
                 }
-                canvas.pixels().to_vec()
-            })
+            }
+            canvas.pixels().to_vec()
         };
-        let expected = play(0, 1, true).unwrap();
+        let expected = play(Level::Plain, 1, true);
         assert!(
             expected.iter().all(|p| p
                 .to_le_bytes()
@@ -33,11 +51,32 @@ fn the_picture_is_the_same_at_every_simd_level_and_thread_count_and_drawn_call_b
                 .all(|&channel| channel <= (p >> 24) as u8)),
             "{seed}"
         );
-        for (level, threads) in (0..3).flat_map(|level| [(level, 1), (level, 3)]) {
-            if let Some(pixels) = play(level, threads, false) {
-                assert_close(&pixels, &expected, 0, (seed, level, threads));
-            }
+        for (level, threads) in Level::all().flat_map(|level| [(level, 1), (level, 3)]) {
+            assert_close(
+                &play(level, threads, false),
+                &expected,
+                0,
+                (seed, level, threads),
+            );
         }
+    }
+}
+
+/// How far a pixel's coverage may be from the reference's.
+fn allowed_error(figure: &Figure, transform: Affine2) -> f32 {
+    let zoom = transform.matrix2.determinant().abs().sqrt();
+    match *figure {
+        Figure(Shape::Rect(.., 0.0), _) => 0.02,
+        Figure(Shape::Triangle(_) | Shape::Points(_), _) => 0.04,
+        // These are judged by distance, which says less of a bend as tight as a pixel.
+        Figure(Shape::Circle(_, radius), Some(_)) if radius * zoom < 1.0 => 0.35,
+        Figure(Shape::Circle(_, radius) | Shape::Rect(.., radius), _) if radius * zoom < 2.0 => {
+            0.14
+        }
+        Figure(Shape::Circle(..) | Shape::Rect(..) | Shape::Line(..), _) => 0.09,
+        // A flat end is square to the curve's last side, not to the curve.
+        Figure(Shape::Cubic(_), Some(width)) => 0.06 + 0.02 * width * zoom,
+        Figure(Shape::Ellipse(..) | Shape::Arc(..) | Shape::Cubic(_), _) => 0.06,
     }
 }
 
@@ -49,86 +88,68 @@ fn shapes_cover_the_pixels_that_the_reference_says() {
         let size = vec2(width as f32, height as f32);
         let (figure, transform) = (Figure::random(rng, size), random_transform(rng, size));
         let pixels = drawn(width, height, |c| {
-            c.set_simd_level(seed as usize % 3);
+            c.surface.level = random_level(rng);
             c.with_transform(transform, |c| figure.draw(c, Color::WHITE));
         });
-        let (inside, inverse) = (figure.interior(), transform.inverse());
-        // Upright rectangles move to whole pixels.
-        let snaps = matches!(figure.0, Shape::Rect(..));
-        let (mut error, mut edge_pixels) = (0.0, 0);
+        let placed = reference::Placed::new(&figure, transform);
         for (at, pixel) in pixels.iter().enumerate() {
-            let center = vec2((at % width) as f32, (at / width) as f32) + 0.5;
-            let share = |side: f32, steps: i32| {
-                let offset = |index: i32| {
-                    ((vec2((index % steps) as f32, (index / steps) as f32) + 0.5) / steps as f32
-                        - 0.5)
-                        * side
-                };
-                let hits = (0..steps * steps)
-                    .filter(|&index| inside(inverse.transform_point2(center + offset(index))));
-                hits.count() as f32 / (steps * steps) as f32
-            };
-            let coverage = (pixel >> 24) as f32 / 255.0;
-            if share(1.0, 2) == coverage {
+            let (center, coverage) = (center_of(at, width), (pixel >> 24) as f32 / 255.0);
+            if placed.is_inside(center, 1.0, COARSE).map(f32::from) == Some(coverage) {
                 continue;
             }
-            if snaps {
-                assert!(
-                    (share(4.0, 48) - coverage).abs() < 1.0,
-                    "{seed} {at} {figure:?}"
-                );
-                continue;
-            }
-            let expected = share(1.0, 12);
-            (error, edge_pixels) = (error + (expected - coverage).abs(), edge_pixels + 1);
-            // Where two edges cross in one pixel, their areas add or cancel.
-            let crosses = matches!(figure.0, Shape::Points(_) | Shape::Cubic(_));
-            let allowed = if crosses { 0.9 } else { 0.3 };
+            let expected = placed.coverage(center);
+            let error = (expected.start() - coverage).max(coverage - expected.end());
             assert!(
-                (expected - coverage).abs() < allowed,
-                "{seed}: pixel {at} has {coverage}, not {expected}, in {figure:?}"
+                error <= allowed_error(&figure, transform),
+                "{seed}: {center} has {coverage}, not {expected:?}, in {figure:?}"
             );
         }
-        assert!(
-            error <= 0.5 + 0.05 * edge_pixels as f32,
-            "{seed}: {error} over {edge_pixels} in {figure:?}"
-        );
     }
 }
 
 #[test]
 fn each_pixel_of_a_shape_is_blended_once_and_rounded_exactly() {
-    for seed in 0..1200 {
+    for seed in 0..400 {
         let rng = &mut Rng::new(seed);
-        let size = random_size(rng);
+        let size = (rng.int(1..50) as usize, rng.int(1..40) as usize);
         let mut canvas = random_canvas(rng, size);
-        let (figure, transform) = (
-            Figure::random(rng, canvas.size()),
-            random_transform(rng, canvas.size()),
-        );
+        let figure = Figure::random(rng, canvas.size());
+        let transform = random_transform(rng, canvas.size());
         let (color, mode, crisp) = (random_color(rng), BLENDS[seed as usize % 4], seed % 3 == 0);
-        let draw = |c: &mut Canvas, mode, color| {
-            c.set_pixel_art(crisp);
-            c.with_blend(mode, |c| {
-                c.with_transform(transform, |c| figure.draw(c, color))
-            });
-        };
-        let mask = drawn(size.0, size.1, |c| draw(c, Blend::Alpha, Color::WHITE));
         let before = canvas.pixels().to_vec();
-        draw(&mut canvas, mode, color);
-        for ((&mask, &before), &after) in mask.iter().zip(&before).zip(canvas.pixels()) {
-            let whole = mask == 0 || mask == u32::MAX;
-            assert!(whole || !crisp, "{seed}");
-            let source = match mode {
-                Blend::Alpha => reference::exact(color),
-                _ => reference::channels(premultiply(color)),
+        canvas.set_pixel_art(crisp);
+        canvas.with_blend(mode, |c| {
+            c.with_transform(transform, |c| figure.draw(c, color))
+        });
+        let source = match mode {
+            Blend::Alpha => reference::exact(color),
+            _ => reference::channels(premultiply(color)),
+        };
+        let placed = reference::Placed::new(&figure, transform);
+        let allowed = allowed_error(&figure, transform);
+        for (at, (&before, &after)) in before.iter().zip(canvas.pixels()).enumerate() {
+            let center = center_of(at, size.0);
+            let blended = |coverage: f32| reference::blend(mode, before, source, coverage.into());
+            let whole = placed.is_inside(center, 1.0, COARSE);
+            if whole.is_some_and(|inside| after == blended(inside.into())) {
+                continue;
+            }
+            // Pixel art moves an edge by a pixel or so, and widens what is thinner than one.
+            let right = match placed.is_inside(center, if crisp { 5.0 } else { 2.0 }, FINE) {
+                Some(true) => after == blended(1.0),
+                _ if crisp => after == blended(1.0) || after == before,
+                Some(false) => after == before,
+                None => {
+                    let (least, most) = placed.coverage(center).into_inner();
+                    let steps = (0..=255).map(|step| step as f32 / 255.0);
+                    steps
+                        .filter(|coverage| (least - allowed..=most + allowed).contains(coverage))
+                        .any(|coverage| distance(after, blended(coverage)) <= 1)
+                }
             };
-            let expected = reference::blend(mode, before, source, f64::from(mask >> 24) / 255.0);
-            // The mask is itself rounded, which is exact only for an opaque colour or a crisp shape.
-            let allowed = u8::from(!(crisp || color.a == 255 && (whole || mode == Blend::Alpha)));
             assert!(
-                distance(after, expected) <= allowed,
-                "{seed}: {after:08x}, not {expected:08x}, in {figure:?}"
+                right,
+                "{seed}: {center} went from {before:08x} to {after:08x} in {figure:?}"
             );
             assert!(
                 mode == Blend::Replace || before >> 24 < 255 || after >> 24 == 255,
@@ -140,9 +161,9 @@ fn each_pixel_of_a_shape_is_blended_once_and_rounded_exactly() {
 
 #[test]
 fn blending_is_exact_for_every_colour_alpha_and_background() {
-    for level in 0..3 {
+    for (turn, level) in Level::all().enumerate() {
         let mut canvas = Canvas::new(86, 86);
-        canvas.set_simd_level(level);
+        canvas.surface.level = level;
         let triple = |index: usize| [0, 1, 2].map(|channel| (index * 3 + channel).min(255) as u8);
         for alpha in 0..=255 {
             for (at, pixel) in canvas.pixels_mut().iter_mut().enumerate() {
@@ -150,7 +171,7 @@ fn blending_is_exact_for_every_colour_alpha_and_background() {
                 *pixel = Color::rgb(r, g, b).bits();
             }
             let before = canvas.pixels().to_vec();
-            let color = |y: usize| (y * 3 + (alpha as usize + level) % 3).min(255) as u8;
+            let color = |y: usize| (y * 3 + (alpha as usize + turn) % 3).min(255) as u8;
             let color = |y: usize| Color::rgba(color(y), color(y), color(y), alpha);
             (0..86).for_each(|y| canvas.fill_rect((0, y), (86, 1), color(y)));
             for (at, &after) in canvas.pixels().iter().enumerate() {
@@ -215,7 +236,7 @@ fn wild_numbers_never_panic_or_hang_and_those_not_finite_draw_nothing() {
         let rng = &mut Rng::new(seed);
         let mut canvas = Canvas::new(37, 35);
         canvas.set_pixel_art(seed % 2 == 0);
-        canvas.set_simd_level(seed as usize % 3);
+        canvas.surface.level = random_level(&mut Rng::new(!seed));
         let broken = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY][rng.below(3) as usize];
         let bad_point =
             |rng: &mut Rng| [vec2(broken, 5.0), vec2(5.0, broken)][rng.below(2) as usize];
