@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 #[rustfmt::skip]
-const ORDER: [&str; 14] = [
-    "math", "input", "storage", "raster", "canvas", "audio", "ui", "kit", "assets", "runtime",
-    "tools", "testing", "platform", "app",
+const ORDER: [&str; 15] = [
+    "hint", "math", "input", "storage", "raster", "canvas", "audio", "ui", "kit", "assets",
+    "runtime", "tools", "testing", "platform", "app",
 ];
 
 /// The code of each file, by its module's path. The crate root is `crate`.
