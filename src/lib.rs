@@ -60,8 +60,6 @@
 
 #![warn(missing_docs)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
-// A page has no use for what only the desktop loop calls.
-#![cfg_attr(target_arch = "wasm32", allow(dead_code))]
 
 mod app;
 mod assets;

@@ -14,6 +14,7 @@ mod load;
 mod sound;
 #[cfg(feature = "tiled")]
 mod tiled;
+#[cfg_attr(target_arch = "wasm32", expect(dead_code))]
 mod watch;
 
 pub use folder::Assets;

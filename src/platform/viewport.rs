@@ -42,6 +42,7 @@ impl Viewport {
     }
 
     /// Scales `picture` into its place in `window`, whose rows are `width` long.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     pub fn draw(self, picture: &mut Canvas, window: &mut [u32], width: usize) {
         let [pos, size] = [self.pos, self.size].map(|pair| pair.to_array().map(|n| n as usize));
         picture.scale_into(window, width, pos, size);

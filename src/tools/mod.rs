@@ -7,6 +7,8 @@ mod governor;
 mod options;
 mod replay;
 mod router;
+// A page cannot catch a panic or reload a file.
+#[cfg_attr(target_arch = "wasm32", expect(dead_code))]
 mod session;
 #[cfg(test)]
 mod tests;

@@ -7,17 +7,16 @@ use anyhow::Result;
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, PageTransitionEvent};
 
+use super::page::{describe, document, from_millis, listen, now, window};
 use super::pointer::Pointer;
 use super::stage::{Stage, focus};
-use super::{describe, document, from_millis, keys, listen, notice, now, window};
+use super::{keys, notice};
 use crate::audio::Cue;
-use crate::canvas::Canvas;
 use crate::input::{Event, KeyAction};
-use crate::math::Vec2;
 use crate::platform::pacer::Pacer;
 use crate::platform::speaker::Speaker;
 use crate::platform::step::{Screen, Step};
-use crate::runtime::{Program, WindowRequests, period};
+use crate::runtime::{Program, period};
 use crate::tools::Session;
 
 #[rustfmt::skip]
@@ -40,8 +39,29 @@ struct Driver {
     due: Duration,
 }
 
+/// Hands `session` to the browser's callbacks. It returns only if the page cannot show it.
+pub(crate) fn run(
+    session: &mut Session<dyn Program + '_>,
+    _headless: Option<u64>,
+    _empty_loop: fn(),
+) -> Result<()> {
+    notice::expect_no_return();
+    let stage = Stage::open(session.settings())
+        .map_err(|error| describe(&error).context("cannot put a canvas on this page"))?;
+    // SAFETY: only lifetimes change. This function leaves by the JavaScript exception below, which
+    // under `panic = "abort"` runs no destructor and does not move the stack pointer back. So the
+    // session, and every local of a caller that its hooks borrow, stays in place for good.
+    let session = unsafe {
+        std::mem::transmute::<&mut Session<dyn Program + '_>, &'static mut Session<dyn Program>>(
+            session,
+        )
+    };
+    start(session, stage);
+    notice::leave_main()
+}
+
 /// Runs init, and asks the browser to call back.
-pub(super) fn start(session: &'static mut Session<dyn Program>, mut stage: Stage) {
+fn start(session: &'static mut Session<dyn Program>, mut stage: Stage) {
     stage.place(session.settings().canvas_size());
     let mut step = Step::new(None, now);
     step.input.events.push(Event::Focus(stage.has_focus()));
@@ -171,7 +191,11 @@ impl Driver {
 
     fn frame(&mut self, elapsed: Duration) -> Result<()> {
         self.open_speaker();
-        (self.step.run(self.session, &mut self.stage, elapsed)).map(drop)
+        let delay = self.step.run(self.session, &mut self.stage, elapsed)?;
+        if let Some(pacer) = &mut self.pacer {
+            pacer.skip(delay);
+        }
+        Ok(())
     }
 
     fn finish(&mut self, result: Result<()>) {
@@ -183,17 +207,5 @@ impl Driver {
         let mut requests = self.session.output().window.clone();
         (requests.fullscreen, requests.cursor) = (false, true);
         self.stage.apply(&requests);
-    }
-}
-
-impl Screen for Stage {
-    fn apply(&mut self, requests: &WindowRequests) {
-        Stage::apply(self, requests);
-    }
-
-    fn show(&mut self, picture: &mut Canvas, size: Vec2) -> Result<()> {
-        self.place(size);
-        Stage::show(self, picture)
-            .map_err(|error| describe(&error).context("cannot show a frame on the page"))
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use web_sys::Storage;
 
-use super::{describe, window};
+use super::page::{describe, window};
 use crate::storage::Store;
 
 pub(super) struct LocalStorage {

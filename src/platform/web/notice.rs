@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, HtmlElement, PromiseRejectionEvent, console};
 
-use super::{document, listen, stage, window};
+use super::page::{document, listen, window};
+use super::stage;
 use crate::assets::LAST_FAILURE;
 
 const ID: &str = "onframe-notice";

@@ -4,9 +4,10 @@ use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, FocusOptions, HtmlCanvasElement, HtmlElement, ImageData};
 
-use super::{document, window};
+use super::page::{describe, document, window};
 use crate::canvas::Canvas;
 use crate::math::{IVec2, Vec2, ivec2};
+use crate::platform::step::Screen;
 use crate::platform::viewport::Viewport;
 use crate::runtime::{Settings, WindowRequests};
 
@@ -111,25 +112,6 @@ impl Stage {
             .to_canvas(ivec2(pixel(x - bounds.x()), pixel(y - bounds.y())))
     }
 
-    /// Applies what has changed. Fullscreen waits for a gesture, as browsers demand.
-    pub fn apply(&mut self, requests: &WindowRequests) {
-        if requests.title != self.applied.title {
-            document().set_title(&requests.title);
-            self.applied.title.clone_from(&requests.title);
-        }
-        if requests.cursor != std::mem::replace(&mut self.applied.cursor, requests.cursor) {
-            let cursor = if requests.cursor { "auto" } else { "none" };
-            let _ = self.element.style().set_property("cursor", cursor);
-        }
-        if requests.fullscreen && !self.applied.fullscreen {
-            self.applied.fullscreen = document().fullscreen_enabled()
-                && window().navigator().user_activation().is_active()
-                && self.element.request_fullscreen().is_ok();
-        } else if !requests.fullscreen && self.is_fullscreen() {
-            document().exit_fullscreen();
-        }
-    }
-
     /// Takes the browser's word on fullscreen, which the user can leave unasked, and returns it.
     pub fn follow_fullscreen(&mut self) -> bool {
         self.applied.fullscreen = self.is_fullscreen();
@@ -169,7 +151,7 @@ impl Stage {
     }
 
     /// Shows `screen`, which is the canvas or an enlargement of it.
-    pub fn show(&mut self, screen: &mut Canvas) -> Result<(), JsValue> {
+    fn paint(&mut self, screen: &mut Canvas) -> Result<(), JsValue> {
         let size = screen.size().as_ivec2();
         let opaque_rgba = |argb: &u32| (argb << 8 | 0xff).to_be_bytes();
         self.rgba.clear();
@@ -189,6 +171,33 @@ impl Stage {
         shown.set_image_smoothing_enabled(false);
         let [width, height] = large.to_array().map(f64::from);
         shown.draw_image_with_html_canvas_element_and_dw_and_dh(source, 0.0, 0.0, width, height)
+    }
+}
+
+impl Screen for Stage {
+    /// Fullscreen waits for a gesture, as browsers demand.
+    fn apply(&mut self, requests: &WindowRequests) {
+        if requests.title != self.applied.title {
+            document().set_title(&requests.title);
+            self.applied.title.clone_from(&requests.title);
+        }
+        if requests.cursor != std::mem::replace(&mut self.applied.cursor, requests.cursor) {
+            let cursor = if requests.cursor { "auto" } else { "none" };
+            let _ = self.element.style().set_property("cursor", cursor);
+        }
+        if requests.fullscreen && !self.applied.fullscreen {
+            self.applied.fullscreen = document().fullscreen_enabled()
+                && window().navigator().user_activation().is_active()
+                && self.element.request_fullscreen().is_ok();
+        } else if !requests.fullscreen && self.is_fullscreen() {
+            document().exit_fullscreen();
+        }
+    }
+
+    fn show(&mut self, picture: &mut Canvas, size: Vec2) -> anyhow::Result<()> {
+        self.place(size);
+        let painted = self.paint(picture);
+        painted.map_err(|error| describe(&error).context("cannot show a frame on the page"))
     }
 }
 
