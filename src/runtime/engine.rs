@@ -7,7 +7,7 @@ use std::{mem, thread};
 use anyhow::Result;
 
 use super::{Ctx, Elapsed, Program, Settings, Stage, Stopwatch};
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, Digest};
 use crate::input::{Event, View};
 use crate::math::Vec2;
 use crate::raster::Color;
@@ -26,6 +26,8 @@ pub(crate) struct Engine<P: ?Sized> {
     with_ui: Option<Canvas>,
     expanded: Vec<Event>,
     pub stopwatch: Stopwatch,
+    /// While this is `Some`, each render leaves in it a hash of what the program asked to show.
+    pub digest: Option<u64>,
     pub program: P,
 }
 
@@ -40,6 +42,7 @@ impl<P> Engine<P> {
             with_ui: None,
             expanded: Vec::new(),
             stopwatch: Stopwatch::start(|| Duration::ZERO),
+            digest: None,
             program,
         }
     }
@@ -148,12 +151,25 @@ impl Engine<dyn Program + '_> {
                 self.canvas.clear(background);
             }
             self.ctx.world.input.view = View::Frame;
-            self.program.render(&mut self.canvas, &mut self.ctx)?;
+            self.render_hooks()?;
             self.ctx.world.input.end_frame();
             self.draw_ui();
         }
         self.stopwatch.lap(Stage::Render);
         Ok(())
+    }
+
+    fn render_hooks(&mut self) -> Result<()> {
+        if self.digest.is_none() {
+            return self.program.render(&mut self.canvas, &mut self.ctx);
+        }
+        self.canvas.start_digest();
+        let rendered = self.program.render(&mut self.canvas, &mut self.ctx);
+        let mut digest = Digest::default();
+        digest.word(self.canvas.finish_digest());
+        self.ui.add_to(&mut digest);
+        self.digest = Some(digest.finish());
+        rendered
     }
 
     /// Gives the canvas this size, keeping what is on a kept background.

@@ -16,7 +16,7 @@ use super::dev::rewind::{Bookmark, History};
 use super::governor::Governor;
 use super::replay::playback::Playback;
 use super::replay::recorder::Recorder;
-use super::replay::recording::{Recording, checksum};
+use super::replay::recording::Recording;
 use super::router::Router;
 use super::{FrameInput, FrameOutput, Options};
 use crate::canvas::Canvas;
@@ -187,6 +187,7 @@ impl Session<dyn Program + '_> {
     }
 
     pub fn start(&mut self) -> Result<()> {
+        self.mention_old_checks();
         self.engine.start()?;
         self.recording.note_saves();
         self.catch_up()?;
@@ -244,7 +245,9 @@ impl Session<dyn Program + '_> {
 
     /// Runs one frame of the engine, and lets each tool see it.
     fn play(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
-        self.recording.before_frame(events, elapsed)?;
+        let replaying = self.mode.playback().is_some();
+        self.recording
+            .before_frame(events, elapsed, &mut self.engine, replaying)?;
         self.router.note_sent(events);
         let before = self.engine.ctx.world.clock.clone();
         self.engine.stopwatch = Stopwatch::start(self.host.now);
@@ -252,10 +255,8 @@ impl Session<dyn Program + '_> {
         self.engine.frame(events, elapsed)?;
 
         self.note_timings(self.engine.ctx.ticks() - before.ticks);
-        if let Some(playback) = self.mode.playback() {
-            playback.compare(self.recording.frames, || checksum(&mut self.engine));
-        }
-        self.recording.after_frame(&mut self.engine);
+        let found = self.recording.after_frame(&mut self.engine);
+        self.compare(found);
         if !self.is_running() {
             return Ok(());
         }
@@ -341,9 +342,7 @@ impl Session<dyn Program + '_> {
 
     /// Runs the destroy hooks, closes every file, and returns the first thing that went wrong.
     pub fn finish(&mut self, ending: Ending) -> Ending {
-        if matches!(ending, Ok(Ok(()))) {
-            self.recording.add_check(&mut self.engine);
-        }
+        self.recording.add_check(&self.engine.ctx.world.rng);
         let ending = self.engine.finish(ending);
         let closed = self.recording.close();
         let failed = !matches!(ending, Ok(Ok(())));

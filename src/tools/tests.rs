@@ -164,3 +164,34 @@ fn any_run_replays_to_the_same_states_and_pixels_through_pauses_and_rewinds() ->
     }
     Ok(fs::remove_file(path)?)
 }
+
+#[test]
+fn checks_notice_any_one_frame_widget_or_roll_but_not_how_a_shape_is_drawn() -> Result<()> {
+    use crate::prelude::*;
+
+    let app = |change: &'static str| {
+        let at = move |name, ctx: &Ctx| u8::from(change == name && ctx.ticks() == 37);
+        AppBuilder::new(())
+            .pixel_art(change == "crisp")
+            .on_ui_with(move |_, ui, ctx| ui.label(at("widget", ctx)))
+            .on_update_with(move |_, ctx| (0..at("roll", ctx)).for_each(|_| _ = ctx.chance(0.5)))
+            .on_render_with(move |_, c, ctx| c.fill_circle((9, 9), 5 + at("call", ctx), Color::RED))
+            .build()
+    };
+    let path = env::temp_dir().join(format!("onframe-checks-{}.replay", process::id()));
+    let (settings, program) = app("").into_parts()?;
+    let options = Options {
+        record: Some(path.clone()),
+        ..Options::default()
+    };
+    let session: &mut Session<dyn Program> =
+        &mut Session::new(settings, program, options, Host::headless())?;
+    session.run(&mut |session| (0..50).try_for_each(|_| frame(session, Vec::new(), 16_666_667)))?;
+
+    app("crisp").replay(&path)?;
+    for change in ["call", "widget", "roll"] {
+        let error = app(change).replay(&path).err().expect(change).to_string();
+        assert!(error.contains("at frame 50, and last matched it at frame 30"));
+    }
+    Ok(fs::remove_file(path)?)
+}

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::pointer::Pointer;
 use super::row::{Kind, Row, decimals, rewrite};
-use crate::canvas::Font;
+use crate::canvas::{Digest, Font};
 use crate::input::Event;
 use crate::math::{Interval, Number};
 
@@ -119,6 +119,14 @@ impl Ui {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.count == 0
+    }
+
+    /// Adds what the program asked the widgets to show. Stored replays hold the result.
+    pub(crate) fn add_to(&self, digest: &mut Digest) {
+        for row in &self.rows[..self.count] {
+            digest.add((row.label.as_str(), row.level));
+            digest.add(row.samples.back());
+        }
     }
 
     /// The next row. Widgets come and go, so it is known by its label; labels change too, so failing

@@ -2,6 +2,7 @@
 //!
 //! The process is this test binary again, so there is nothing more to build.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::Instant;
@@ -126,6 +127,7 @@ impl StallWatch {
 fn probe(options: &str) -> App<'static, i32> {
     let has = |word: &str| options.split(' ').any(|option| option == word);
     let (fails, panics, edited) = (has("fails"), has("panics"), has("edited"));
+    let unordered = has("unordered").then(|| (0..40).collect::<HashSet<_>>());
     let mut watch = has("stalls").then(StallWatch::default);
     AppBuilder::new(0)
         .title(if has("odd_title") {
@@ -167,6 +169,9 @@ fn probe(options: &str) -> App<'static, i32> {
             }
             canvas.shade(|pos| Color::rgb(pos.x as u8, pos.y as u8, 255));
             canvas.set_pixel((ctx.ticks() % 200, 99), Color::WHITE);
+            if let Some(order) = &unordered {
+                canvas.text(format_args!("{order:?}"), (0, 0), Color::WHITE);
+            }
             if edited && ctx.ticks() > 40 {
                 canvas.clear(Color::RED);
             }

@@ -97,8 +97,8 @@ fn a_wrong_file_is_an_error_with_its_line_and_cause() {
         (String::new(), "line 1: this is not a replay"),
         ("\u{89}PNG\r\n".into(), "line 1: this is not a replay"),
         (
-            FILE.replace("replay 1", "replay 2"),
-            "line 1: the replay is of version 2",
+            FILE.replace("replay 1", "replay 3"),
+            "line 1: the replay is of version 3",
         ),
         (
             FILE.replace("80 45", "90 45"),

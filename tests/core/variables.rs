@@ -185,6 +185,52 @@ fn under_cargo_a_failure_leaves_a_private_replay_and_the_command_that_repeats_it
 }
 
 #[test]
+fn a_crash_that_does_not_come_again_is_a_fix_only_in_a_new_build_of_the_same_run() -> Result<()> {
+    let here = Scratch::new("crash checks");
+    let replay = |options| here.run(options, &[(HEADLESS, "99"), ("ONFRAME_REPLAY", "run")]);
+    let crash = |options| here.run(options, &[(HEADLESS, "99"), ("ONFRAME_RECORD", "run")]);
+    let as_of_another_build = || {
+        let text = fs::read_to_string(here.0.join("run"))?;
+        fs::write(here.0.join("run"), text.rsplit_once(' ').unwrap().0)
+    };
+    let assert_says = |run: Finished, code, words| {
+        assert!(run.errors.contains(words), "{}", run.errors);
+        assert_eq!(run.code, Some(code));
+    };
+    crash("fails");
+    assert_says(
+        replay(""),
+        1,
+        "at frame 41, and last matched it at frame 40",
+    );
+    as_of_another_build()?;
+    assert_says(replay(""), 0, "frame 41 no longer fails");
+
+    crash("panics unordered");
+    as_of_another_build()?;
+    assert_says(replay("unordered"), 1, "this run differs");
+    Ok(())
+}
+
+#[test]
+fn a_file_of_version_1_plays_and_resumes_with_one_notice_in_place_of_its_checks() -> Result<()> {
+    let here = Scratch::new("version 1");
+    let header = "onframe replay 1\nseed 0\nsize 200 100\ntick_rate 60\n";
+    let frames = "frame 16666667ns\ncheck 0123456789abcdef\n".repeat(3);
+    fs::write(here.0.join("run"), [header, &frames].concat())?;
+    for (variable, ticks, notices) in [("REPLAY", 3, 1), ("RESUME", 13, 1), ("REPLAY", 10, 0)] {
+        let run = here.run(
+            "",
+            &[(HEADLESS, "10"), (&format!("ONFRAME_{variable}"), "run")],
+        );
+        assert!(last_words(&run).starts_with(&format!("destroy after {ticks} ticks")));
+        assert_eq!(run.errors.matches("version 1").count(), notices);
+        assert_eq!((run.errors.lines().count(), run.code), (notices, Some(0)));
+    }
+    Ok(())
+}
+
+#[test]
 #[cfg(feature = "gif")]
 fn a_gif_of_a_replay_needs_no_window_and_lasts_as_long_as_the_game() -> Result<()> {
     let here = Scratch::new("gif");

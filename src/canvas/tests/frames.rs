@@ -62,17 +62,6 @@ fn smooth_scaling_keeps_a_flat_colour_at_any_size() {
 }
 
 #[test]
-fn the_checksum_sees_every_bit_and_the_size() {
-    let mut canvas = Canvas::new(7, 3);
-    let mut seen = std::collections::HashSet::from([Canvas::new(3, 7).checksum()]);
-    assert!(seen.insert(canvas.checksum()));
-    for bit in 0..21 * 32 {
-        canvas.pixels_mut()[bit / 32] ^= 1 << (bit % 32);
-        assert!(seen.insert(canvas.checksum()));
-    }
-}
-
-#[test]
 fn copying_takes_the_size_and_drops_what_was_waiting() {
     let mut canvas = Canvas::new(3, 1);
     canvas.pixels_mut().copy_from_slice(&[1, 2, 3]);

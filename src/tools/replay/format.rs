@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::check::{CHECK_EVERY, Check};
 use crate::input::{
     Event, Gamepad, Key, KeyAction, Keyboard, Modifiers, Mouse, MouseAction, MouseButton,
     PadAction, PadButton, Stick,
@@ -14,7 +15,7 @@ use crate::math::{Vec2, vec2};
 use crate::runtime::Elapsed;
 
 pub(crate) const MAGIC: &str = "onframe replay";
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// What reading a save gave: its text, nothing, or an error's message.
 pub(crate) type Loaded = Result<Option<String>, String>;
@@ -29,7 +30,9 @@ pub(crate) enum Line {
     Frame(Option<Elapsed>),
     Load(String, Loaded),
     Save(String, Result<(), String>),
-    Check(u64),
+    Check(Check),
+    /// The frame above failed. It holds a check from just before it, and which build that was.
+    Failed(Check, Option<u64>),
     /// The frame above ended the program.
     End,
 }
@@ -54,7 +57,11 @@ impl Display for Line {
             Self::Load(key, Err(why)) => write!(f, "load {} error {}", Quoted(key), Quoted(why)),
             Self::Save(key, Ok(())) => write!(f, "save {} ok", Quoted(key)),
             Self::Save(key, Err(why)) => write!(f, "save {} error {}", Quoted(key), Quoted(why)),
-            Self::Check(sum) => write!(f, "check {sum:016x}"),
+            Self::Check(Check { frames, sum }) => write!(f, "check {frames} {sum:016x}"),
+            Self::Failed(Check { frames, sum }, build) => {
+                write!(f, "failed {frames} {sum:016x}")?;
+                build.map_or(Ok(()), |build| write!(f, " {build:016x}"))
+            }
             Self::End => f.write_str("end"),
         }
     }
@@ -143,11 +150,11 @@ impl FromStr for Line {
                 })?,
                 overloaded: kind == "overloaded",
             })),
-            "check" => Self::Check(words.parse("16 hexadecimal digits", |word| {
-                u64::from_str_radix(word, 16)
-                    .ok()
-                    .filter(|_| word.len() == 16)
-            })?),
+            "check" => Self::Check(words.check()?),
+            "failed" => Self::Failed(
+                words.check()?,
+                (!words.is_empty()).then(|| words.hash()).transpose()?,
+            ),
             "seed" => Self::Seed(words.number()?),
             "size" => Self::Size(words.number()?, words.number()?),
             "tick_rate" => Self::TickRate(words.number()?),
@@ -266,6 +273,21 @@ impl<'a> Words<'a> {
         self.parse("a number", |word| word.parse().ok())
     }
 
+    fn check(&mut self) -> Result<Check> {
+        let frames = self.parse(format_args!("0 to {CHECK_EVERY} frames"), |word| {
+            word.parse().ok().filter(|&frames| frames <= CHECK_EVERY)
+        })?;
+        let sum = self.hash()?;
+        Ok(Check { frames, sum })
+    }
+
+    fn hash(&mut self) -> Result<u64> {
+        self.parse("16 hexadecimal digits", |word| {
+            let hash = u64::from_str_radix(word, 16);
+            hash.ok().filter(|_| word.len() == 16)
+        })
+    }
+
     fn point(&mut self) -> Result<Vec2> {
         Ok(vec2(self.number()?, self.number()?))
     }
@@ -310,20 +332,21 @@ impl Display for Excerpt<'_> {
     }
 }
 
-/// Checks the first line of a file.
-pub(crate) fn check_magic(line: &str) -> Result<()> {
+/// The version that the first line of a file gives.
+pub(crate) fn read_version(line: &str) -> Result<u32> {
     let version = line
+        .trim_start_matches('\u{feff}')
         .trim()
         .strip_prefix(MAGIC)
         .and_then(|rest| rest.trim().parse::<u32>().ok());
     let version = version
         .with_context(|| format!("this is not a replay: those start with \"{MAGIC} {VERSION}\""))?;
     ensure!(
-        version == VERSION,
-        "the replay is of version {version}, and this onframe reads version {VERSION}; \
+        (1..=VERSION).contains(&version),
+        "the replay is of version {version}, and this onframe reads versions 1 to {VERSION}; \
          play it with the onframe that recorded it"
     );
-    Ok(())
+    Ok(version)
 }
 
 #[cfg(test)]
@@ -336,6 +359,7 @@ mod tests {
     fn every_line_reads_back_as_it_was_written() {
         let mut rng = Rng::new(11);
         let awkward = || "a b\n'%;\u{2028}é".to_owned();
+        let check = Check { frames: 30, sum: 7 };
         let lines = [
             Line::Frame(Some(Duration::from_nanos(16_666_667).into())),
             Line::Frame(Some(Elapsed {
@@ -347,7 +371,9 @@ mod tests {
             Line::Load(awkward(), Err(awkward())),
             Line::Save(awkward(), Ok(())),
             Line::Save(awkward(), Err(awkward())),
-            Line::Check(7),
+            Line::Check(check),
+            Line::Failed(check, None),
+            Line::Failed(check, Some(u64::MAX)),
         ];
         let buttons = Button::all().map(|button| Event::button(button, true, Vec2::ONE));
         let events = (0..2_000).map(|_| random_event(&mut rng)).chain(buttons);

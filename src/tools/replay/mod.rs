@@ -1,5 +1,6 @@
 //! Replays: the format, the recorder and the player.
 
+pub(super) mod check;
 pub(super) mod format;
 pub(super) mod journal;
 pub(super) mod playback;

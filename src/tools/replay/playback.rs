@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
+use super::check::{Check, this_build};
 use super::journal::Journal;
-use super::player::{Player, Take};
+use super::player::{Frame, Player};
 use crate::runtime::{Clock, Settings};
 
 pub(crate) struct Playback {
     pub player: Player,
     /// The frame that is being played.
-    pub frame: Take,
+    pub frame: Frame,
     journal: Journal,
     /// The last frame that matched its check, and the first that did not.
     agreed: u64,
@@ -29,7 +30,7 @@ impl Playback {
         settings: &Settings,
         journal: &Journal,
     ) -> Result<Self> {
-        let mut frame = Take::default();
+        let mut frame = Frame::default();
         let player = Player::open(path, text, settings, &mut frame)?;
         journal.prepare(&mut frame.saves);
         Ok(Self {
@@ -59,7 +60,7 @@ impl Playback {
     /// How many frames to catch up on, by `clock`. What closed the last run would close this one
     /// too, so the input that its last update saw is left out.
     pub fn frames_to_resume(&mut self, mut clock: Clock) -> Result<u64> {
-        let (start, mut frame) = (self.player.at, Take::default());
+        let (start, mut frame) = (self.player.at, Frame::default());
         let (mut frames, mut settled) = (0, 0);
         while self.player.read_frame(&mut frame)? {
             if frame.ended_the_program {
@@ -75,12 +76,29 @@ impl Playback {
         Ok(frames)
     }
 
-    /// Compares frame `number`, which has just run, with its check if it has one.
-    pub fn compare(&mut self, number: u64, checksum: impl FnOnce() -> u64) {
-        match self.frame.check.filter(|_| self.diverged.is_none()) {
-            Some(expected) if expected == checksum() => self.agreed = number,
-            Some(_) => self.diverged = Some(number),
-            None => {}
+    /// Compares the run with the check of frame `number`, which has just run, if it has one.
+    pub fn compare(&mut self, number: u64, agrees: impl FnOnce(Check) -> bool) {
+        if let Some(check) = self.frame.check {
+            self.judge(number, agrees(check));
+        }
+    }
+
+    /// Frame `number` has run well. If it failed when it was recorded, this tells whether that
+    /// can be a fix: the run was the same up to it, and the program has been built again since.
+    pub fn outlived_failure(&mut self, number: u64, agreed: impl FnOnce(Check) -> bool) -> bool {
+        let Some((check, build)) = self.frame.failure else {
+            return false;
+        };
+        self.judge(number - 1, agreed(check));
+        self.judge(number, build.is_none() || build != this_build());
+        self.diverged.is_none()
+    }
+
+    fn judge(&mut self, number: u64, same: bool) {
+        match self.diverged {
+            None if same => self.agreed = number,
+            None => self.diverged = Some(number.max(1)),
+            Some(_) => {}
         }
     }
 
@@ -99,7 +117,8 @@ impl Playback {
         };
         Err(anyhow!(
             "this run differs from \"{}\" at frame {frame}, and last matched it at frame {}: the \
-             program has changed, or uses something that a replay does not hold, such as a clock",
+             program has changed, or uses something that a replay does not hold, such as a clock \
+             or the order of a HashMap",
             self.player.path.display(),
             self.agreed.min(frame - 1),
         ))

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::format::{Line, check_magic};
+use super::check::Check;
+use super::format::{Line, read_version};
 use crate::input::Event;
 use crate::runtime::{Elapsed, Settings};
 
@@ -15,6 +16,9 @@ const LARGEST_FILE: u64 = 1 << 30;
 pub(crate) struct Player {
     pub path: PathBuf,
     pub seed: u64,
+    pub version: u32,
+    /// Whether checks of version 1 were left out. They hash pixels, which are drawn better now.
+    pub has_old_checks: bool,
     text: String,
     pub at: Cursor,
 }
@@ -29,12 +33,14 @@ pub(crate) struct Cursor {
 
 /// One frame as it was recorded.
 #[derive(Debug, Default)]
-pub(crate) struct Take {
+pub(crate) struct Frame {
     pub events: Vec<Event>,
     pub elapsed: Elapsed,
     /// What saves did during it.
     pub saves: Vec<Line>,
-    pub check: Option<u64>,
+    pub check: Option<Check>,
+    /// If it failed: a check from just before it, and which build that was.
+    pub failure: Option<(Check, Option<u64>)>,
     pub ended_the_program: bool,
 }
 
@@ -45,7 +51,7 @@ impl Player {
         path: &Path,
         text: Option<&str>,
         settings: &Settings,
-        init: &mut Take,
+        init: &mut Frame,
     ) -> Result<Self> {
         let mut open = || {
             if let Some(text) = text {
@@ -63,16 +69,18 @@ impl Player {
         open().with_context(|| format!("cannot replay \"{}\"", path.display()))
     }
 
-    fn from_text(path: &Path, text: String, settings: &Settings, init: &mut Take) -> Result<Self> {
+    fn from_text(path: &Path, text: String, settings: &Settings, init: &mut Frame) -> Result<Self> {
         let mut player = Self {
             path: path.into(),
             seed: 0,
+            version: 0,
+            has_old_checks: false,
             text,
             at: Cursor::default(),
         };
         let checked = player.read_header(settings, init).and_then(|()| {
-            let (first_frame, mut take) = (player.at, Take::default());
-            while player.read_frame(&mut take)? {}
+            let (first_frame, mut frame) = (player.at, Frame::default());
+            while player.read_frame(&mut frame)? {}
             player.at = first_frame;
             Ok(())
         });
@@ -80,9 +88,9 @@ impl Player {
         Ok(player)
     }
 
-    fn read_header(&mut self, settings: &Settings, init: &mut Take) -> Result<()> {
+    fn read_header(&mut self, settings: &Settings, init: &mut Frame) -> Result<()> {
         let first = self.read_text().map_or("", |(line, _)| line);
-        check_magic(first.trim_start_matches('\u{feff}'))?;
+        self.version = read_version(first)?;
         let Some(Line::Seed(seed)) = self.read_line()? else {
             bail!("expected `seed`")
         };
@@ -103,19 +111,19 @@ impl Player {
         self.read_aftermath(init)
     }
 
-    /// Fills `take` with the next frame, or returns `false` if there is no whole one left.
-    pub fn read_frame(&mut self, take: &mut Take) -> Result<bool> {
-        take.events.clear();
+    /// Fills `frame` with the next frame, or returns `false` if there is no whole one left.
+    pub fn read_frame(&mut self, frame: &mut Frame) -> Result<bool> {
+        frame.events.clear();
         loop {
             match self.read_line()? {
-                Some(Line::Event(event)) => take.events.push(event),
+                Some(Line::Event(event)) => frame.events.push(event),
                 Some(Line::Frame(elapsed)) => {
                     self.at.elapsed = elapsed.or(self.at.elapsed);
-                    take.elapsed = self
+                    frame.elapsed = self
                         .at
                         .elapsed
                         .context("the first frame must give its time")?;
-                    self.read_aftermath(take)?;
+                    self.read_aftermath(frame)?;
                     return Ok(true);
                 }
                 Some(_) => bail!("expected an event or a frame"),
@@ -125,15 +133,16 @@ impl Player {
     }
 
     /// Reads the lines that were written after a frame had run.
-    fn read_aftermath(&mut self, take: &mut Take) -> Result<()> {
-        take.saves.clear();
-        (take.check, take.ended_the_program) = (None, false);
+    fn read_aftermath(&mut self, frame: &mut Frame) -> Result<()> {
+        frame.saves.clear();
+        (frame.check, frame.failure, frame.ended_the_program) = (None, None, false);
         loop {
             let before = self.at;
             match self.read_line()? {
-                Some(line @ (Line::Load(..) | Line::Save(..))) => take.saves.push(line),
-                Some(Line::Check(sum)) => take.check = Some(sum),
-                Some(Line::End) => take.ended_the_program = true,
+                Some(line @ (Line::Load(..) | Line::Save(..))) => frame.saves.push(line),
+                Some(Line::Check(check)) => frame.check = Some(check),
+                Some(Line::Failed(check, build)) => frame.failure = Some((check, build)),
+                Some(Line::End) => frame.ended_the_program = true,
                 _ => {
                     self.at = before;
                     return Ok(());
@@ -143,12 +152,16 @@ impl Player {
     }
 
     fn read_line(&mut self) -> Result<Option<Line>> {
-        match self.read_text() {
-            Some((line, true)) => line.parse().map(Some),
-            // A last line with no line end is either whole, or was cut off by a crash.
-            Some((line, false)) => Ok(line.parse().ok()),
-            None => Ok(None),
+        let old = self.version == 1;
+        while let Some((line, has_end)) = self.read_text() {
+            if !(old && line.trim_start().starts_with("check")) {
+                // A last line with no line end is either whole, or was cut off by a crash.
+                let line = line.parse().map(Some);
+                return if has_end { line } else { line.or(Ok(None)) };
+            }
+            self.has_old_checks = true;
         }
+        Ok(None)
     }
 
     /// The next line that is not blank, and whether it has a line end.

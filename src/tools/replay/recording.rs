@@ -2,17 +2,21 @@
 
 use std::mem;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 
+use super::check::{CHECK_EVERY, Recent, this_build};
 use super::format::Line;
 use super::journal::{Journal, Pretend};
 use super::recorder::{Mark, Recorder};
 use crate::input::Event;
-use crate::runtime::{Elapsed, Engine, Program};
+use crate::math::Rng;
+use crate::runtime::{Elapsed, Engine, Program, Stage};
 
-/// Frames between checksums. More often would make recording cost over 1% of a large frame.
-const CHECK_EVERY: u64 = 30;
+/// A digest slows each draw call. So a recording that is kept only for a crash has one for every
+/// frame only while render hooks take less than this, and otherwise for the frames with a check.
+const QUICK_RENDER: Duration = Duration::from_micros(500);
 
 /// The most that is kept in memory in case of a crash: hours of keyboard play.
 pub(crate) const CRASH_LIMIT: usize = 16 << 20;
@@ -25,8 +29,11 @@ pub(crate) struct Recording {
     pub journal: Journal,
     /// Frames run so far.
     pub frames: u64,
-    /// Whether the picture is that of the last frame, and has no checksum yet.
+    pub recent: Recent,
+    /// Whether the last frame has no check yet.
     unchecked: bool,
+    /// The run as the frame that is running found it. It stays if that frame fails.
+    before: Option<(Recent, Rng)>,
 }
 
 /// A point that the recording can go back to.
@@ -35,6 +42,8 @@ pub(crate) struct Position {
     recorded: Option<Mark>,
     saves: Pretend,
     frames: u64,
+    recent: Recent,
+    unchecked: bool,
 }
 
 impl Recording {
@@ -45,8 +54,19 @@ impl Recording {
         }
     }
 
-    pub fn before_frame(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
+    /// Writes the coming frame down, and asks `engine` for its digest if a check will need that.
+    pub fn before_frame(
+        &mut self,
+        events: &[Event],
+        elapsed: Elapsed,
+        engine: &mut Engine<dyn Program + '_>,
+        replaying: bool,
+    ) -> Result<()> {
         self.frames += 1;
+        let quick = engine.stopwatch.stages[Stage::Render as usize] < QUICK_RENDER;
+        let for_crash = self.recorder.is_some() && (quick || self.check_is_due());
+        engine.digest = (replaying || self.target.is_some() || for_crash).then_some(0);
+        self.before = Some((self.recent, engine.ctx.world.rng.clone()));
         if self.target.is_none() {
             self.recorder
                 .take_if(|recorder| recorder.bytes_in_memory() > CRASH_LIMIT);
@@ -65,20 +85,32 @@ impl Recording {
         }
     }
 
-    pub fn after_frame(&mut self, engine: &mut Engine<dyn Program + '_>) {
+    /// Writes down what came of a frame that ran well, and returns the run as that frame found it.
+    pub fn after_frame(&mut self, engine: &mut Engine<dyn Program + '_>) -> Option<(Recent, Rng)> {
         self.note_saves();
-        self.unchecked |= engine.ctx.running;
-        if self.frames.is_multiple_of(CHECK_EVERY) || !engine.ctx.running {
-            self.add_check(engine);
+        self.recent.push(engine.digest.take());
+        self.unchecked = true;
+        let found = self.before.take();
+        if self.check_is_due() || !engine.ctx.running {
+            self.add_check(&engine.ctx.world.rng);
         }
         if !engine.ctx.running {
             self.add(&Line::End);
         }
+        found
     }
 
-    pub fn add_check(&mut self, engine: &mut Engine<dyn Program + '_>) {
-        if mem::take(&mut self.unchecked) && self.target.is_some() {
-            self.add(&Line::Check(checksum(engine)));
+    fn check_is_due(&self) -> bool {
+        self.frames.is_multiple_of(CHECK_EVERY.into())
+    }
+
+    /// Gives the last frame its check, or marks it as failed if it never ended.
+    pub fn add_check(&mut self, rng: &Rng) {
+        let unchecked = mem::take(&mut self.unchecked);
+        if let Some((recent, rng)) = self.before.take() {
+            self.add(&Line::Failed(recent.check(&rng), this_build()));
+        } else if unchecked {
+            self.add(&Line::Check(self.recent.check(rng)));
         }
     }
 
@@ -98,20 +130,17 @@ impl Recording {
             recorded: self.recorder.as_ref().map(Recorder::mark),
             saves: self.journal.pretend(),
             frames: self.frames,
+            recent: self.recent,
+            unchecked: self.unchecked,
         }
     }
 
     pub fn go_back(&mut self, to: &Position) -> Result<()> {
-        (self.frames, self.unchecked) = (to.frames, false);
+        (self.frames, self.recent, self.unchecked) = (to.frames, to.recent, to.unchecked);
         self.journal.go_back(&to.saves);
         self.recorder
             .as_mut()
             .zip(to.recorded)
             .map_or(Ok(()), |(recorder, mark)| recorder.cut_back(mark))
     }
-}
-
-/// The picture and the random stream. The state itself cannot be hashed, having no bounds.
-pub(crate) fn checksum(engine: &mut Engine<dyn Program + '_>) -> u64 {
-    engine.picture().checksum() ^ u64::from(engine.ctx.world.rng.clone().bits())
 }

@@ -10,6 +10,7 @@ use super::{Mode, Session};
 use crate::audio::Cue;
 use crate::math::{Rng, Vec2};
 use crate::runtime::Program;
+use crate::tools::replay::check::Recent;
 use crate::tools::replay::playback::Playback;
 
 impl Session<dyn Program + '_> {
@@ -35,6 +36,30 @@ impl Session<dyn Program + '_> {
             }
         }
         Ok(true)
+    }
+
+    /// Holds the frame that has just run against its recording. `found` is the run before it.
+    pub(super) fn compare(&mut self, found: Option<(Recent, Rng)>) {
+        let (Some(playback), Some((before, rng_before))) = (self.mode.playback(), found) else {
+            return;
+        };
+        let (number, rng) = (self.recording.frames, &self.engine.ctx.world.rng);
+        playback.compare(number, |check| self.recording.recent.agrees(check, rng));
+        if playback.outlived_failure(number, |check| before.agrees(check, &rng_before)) {
+            self.overlay
+                .notify(format_args!("frame {number} no longer fails"));
+        }
+    }
+
+    pub(super) fn mention_old_checks(&mut self) {
+        let player = self.mode.playback().map(|playback| &playback.player);
+        if let Some(player) = player.filter(|player| player.has_old_checks) {
+            self.overlay.notify(format_args!(
+                "\"{}\" is of version 1, whose checks are set aside; \
+                 a run that goes differently will not be noticed",
+                player.path.display()
+            ));
+        }
     }
 
     fn diverged(&mut self) -> Option<u64> {
@@ -109,6 +134,7 @@ impl Session<dyn Program + '_> {
             *rng = Rng::new(seed);
         }
         (self.mode, self.recording.recorder) = (Mode::Replay(playback), None);
+        self.mention_old_checks();
         Ok(())
     }
 

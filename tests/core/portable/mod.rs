@@ -1,4 +1,5 @@
 //! One recording, made in a window on Linux, that must end in the same picture on every platform.
+//! Its checks are of version 2, so it also shows that they stay as they are.
 //!
 //! To record it again, run `game.rs` as a program with `ONFRAME_RECORD` and `ONFRAME_SCREENSHOT`.
 
