@@ -85,8 +85,8 @@ pub use assets::{Asset, Assets};
 pub use audio::{Cue, Playback, Sound, Wave};
 pub use canvas::{Camera, Canvas, Curve, Font, Gradient, Image, Paint, Sprite, TextStyle};
 pub use input::{
-    Button, Event, Gamepad, Key, KeyAction, Keyboard, Modifiers, Mouse, MouseAction, MouseButton,
-    PadAction, PadButton, Stick,
+    Button, Event, Gamepad, IntoButtons, Key, KeyAction, Keyboard, Modifiers, Mouse, MouseAction,
+    MouseButton, PadAction, PadButton, Stick, Touch, TouchAction,
 };
 pub use kit::{Animation, Contacts, MapObject, Properties, Tile, Tilemap};
 pub use math::{

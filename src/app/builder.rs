@@ -5,6 +5,7 @@ use std::fmt::Display;
 use anyhow::{Result, ensure};
 use derive_builder::{Builder, UninitializedFieldError};
 
+use crate::canvas::Image;
 use crate::input::Key;
 use crate::math::{MAX_SIDE, Number};
 use crate::platform::program_name;
@@ -52,6 +53,19 @@ impl<'a, S> AppBuilder<'a, S> {
     /// The window's title. The default is the executable's name.
     pub fn title(mut self, title: impl Display) -> Self {
         self.title = Some(title.to_string());
+        self
+    }
+
+    /// The window's icon, of any size. Wayland has no way to set one.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut icon = Canvas::new(64, 64);
+    /// icon.fill_circle((32, 32), 30, Color::GOLD);
+    /// let app = AppBuilder::new(()).icon(&icon.to_image());
+    /// ```
+    pub fn icon(mut self, image: &Image) -> Self {
+        self.icon = Some(Some(image.clone()));
         self
     }
 

@@ -116,7 +116,7 @@ impl<'a, G: Game + 'a> AppBuilder<'a, G> {
     /// let app = AppBuilder::from_delegate(game).title("Pong").on_quit(|_| println!("bye"));
     /// ```
     pub fn from_delegate(game: G) -> Self {
-        let app = Self::new(game)
+        let mut app = Self::new(game)
             .on_init_with(G::initialize)
             .on_event_with(G::on_event)
             .on_keyboard_with(G::on_keyboard)
@@ -124,6 +124,8 @@ impl<'a, G: Game + 'a> AppBuilder<'a, G> {
             .on_update_with(G::update)
             .on_render_with(G::render)
             .on_destroy_with(G::destroy);
+        // Every `Game` has an `on_event`, so here that says nothing about text.
+        app.program().takes_text = None;
         G::configure(app)
     }
 }

@@ -2,7 +2,9 @@
 
 use super::AppBuilder;
 use crate::canvas::Canvas;
-use crate::input::{Button, Event, Gamepad, Keyboard, Mouse, MouseAction, MouseButton};
+use crate::input::{
+    Buttons, Event, Gamepad, IntoButtons, Keyboard, Mouse, MouseAction, MouseButton, TextRequest,
+};
 use crate::math::{Rect, Vec2};
 use crate::runtime::{Ctx, Outcome, into_result};
 use crate::ui::Ui;
@@ -107,6 +109,7 @@ impl<'a, S> AppBuilder<'a, S> {
         on_mouse, on_mouse_with: (mouse: Mouse) = variant!(Mouse);
 
         /// Gets each typed character, in the user's own layout, and never a control character.
+        /// See [`Ctx::take_text`] for input methods and pasting.
         ///
         /// ```
         /// # use onframe::prelude::*;
@@ -138,6 +141,7 @@ impl<'a, S> AppBuilder<'a, S> {
     }
 
     /// Runs each time a key, mouse button or pad button goes down, but not when a key repeats.
+    /// It also takes a [list](IntoButtons).
     ///
     /// ```
     /// # use onframe::prelude::*;
@@ -145,20 +149,20 @@ impl<'a, S> AppBuilder<'a, S> {
     /// ```
     pub fn on_press<R: Outcome>(
         self,
-        button: impl Into<Button>,
+        buttons: impl IntoButtons,
         mut hook: impl FnMut(&mut S) -> R + 'a,
     ) -> Self {
-        self.on_press_with(button, move |state, _| hook(state))
+        self.on_press_with(buttons, move |state, _| hook(state))
     }
 
     /// As [`on_press`](Self::on_press), with a [`Ctx`] last.
     pub fn on_press_with<R: Outcome>(
         self,
-        button: impl Into<Button>,
+        buttons: impl IntoButtons,
         mut hook: impl FnMut(&mut S, &mut Ctx) -> R + 'a,
     ) -> Self {
-        let button = button.into();
-        let pick = move |event: Event, _: &Ctx| event.presses(button).then_some(());
+        let buttons = Buttons::of(buttons);
+        let pick = move |event: Event, _: &Ctx| event.presses(buttons).then_some(());
         self.on_picked("on_press", pick, move |state, (), ctx| hook(state, ctx))
     }
 
@@ -172,6 +176,13 @@ impl<'a, S> AppBuilder<'a, S> {
             Some(picked) => into_result(hook(state, picked, ctx)),
             None => Ok(()),
         };
+        if let "on_text" | "on_event" = name {
+            let request = self.program().takes_text.get_or_insert(TextRequest {
+                unsure: true,
+                ..TextRequest::default()
+            });
+            request.unsure &= name == "on_event";
+        }
         self.program().event.push((name, Box::new(hook)));
         self
     }

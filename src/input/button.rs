@@ -107,6 +107,17 @@ impl Stick {
 }
 
 /// A [`Key`], [`MouseButton`] or [`PadButton`]. Calls that take a button take any of the three.
+///
+/// All four types print as a name that `parse` reads back, and with the feature `save` they are
+/// saved as that name.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// assert_eq!(Button::from(MouseButton::Left).to_string(), "Mouse Left");
+/// assert_eq!("left shift".parse::<Button>()?, Key::LeftShift.into());
+/// assert_eq!("Pad 1 South".parse::<Button>()?, PadButton::South.on(1));
+/// # anyhow::Ok(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Button {
     /// A key.
@@ -126,11 +137,6 @@ impl Button {
         let mouse = MouseButton::ALL.iter().map(|&button| Self::Mouse(button));
         let pads = (0..PADS).flat_map(|pad| PadButton::ALL.iter().map(move |b| b.on(pad)));
         keys.chain(mouse).chain(pads)
-    }
-
-    /// Whether `other` is this button, or one that it stands for.
-    pub(crate) fn covers(self, other: Self) -> bool {
-        Buttons::from(self).has(other)
     }
 }
 
@@ -152,9 +158,55 @@ impl From<PadButton> for Button {
     }
 }
 
+/// A button, or a list of buttons that all do the same thing: an array, a slice or a `&Vec`.
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let jump: Vec<Button> = vec![Key::Space.into(), PadButton::South.into()];
+/// let app = AppBuilder::new(0).on_update_with(move |height, ctx| {
+///     if ctx.pressed(&jump) && !ctx.down([Key::Down, Key::S]) {
+///         *height += 1;
+///     }
+/// });
+/// ```
+pub trait IntoButtons {
+    /// Each of the buttons.
+    fn into_buttons(self) -> impl Iterator<Item = Button>;
+}
+
+impl<B: Into<Button>> IntoButtons for B {
+    fn into_buttons(self) -> impl Iterator<Item = Button> {
+        std::iter::once(self.into())
+    }
+}
+
+impl<B: Into<Button>, const N: usize> IntoButtons for [B; N] {
+    fn into_buttons(self) -> impl Iterator<Item = Button> {
+        self.into_iter().map(B::into)
+    }
+}
+
+impl<B: Into<Button> + Copy, const N: usize> IntoButtons for &[B; N] {
+    fn into_buttons(self) -> impl Iterator<Item = Button> {
+        self.as_slice().into_buttons()
+    }
+}
+
+impl<B: Into<Button> + Copy> IntoButtons for &[B] {
+    fn into_buttons(self) -> impl Iterator<Item = Button> {
+        self.iter().map(|&button| button.into())
+    }
+}
+
+impl<B: Into<Button> + Copy> IntoButtons for &Vec<B> {
+    fn into_buttons(self) -> impl Iterator<Item = Button> {
+        self.as_slice().into_buttons()
+    }
+}
+
 /// A set of buttons, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Buttons {
+pub(crate) struct Buttons {
     desk: u128,
     pads: u128,
 }
@@ -163,8 +215,14 @@ const _: () = assert!(Key::ALL.len() + MouseButton::ALL.len() <= 128);
 const _: () = assert!(PadButton::ALL.len() == 16 && PADS == 8);
 
 impl Buttons {
-    pub fn has(self, button: impl Into<Button>) -> bool {
-        let bits = Self::from(button.into());
+    pub fn of(buttons: impl IntoButtons) -> Self {
+        let each = buttons.into_buttons().map(Self::from);
+        each.fold(Self::default(), Self::bitor)
+    }
+
+    /// Whether it has any of `buttons`.
+    pub fn has(self, buttons: impl IntoButtons) -> bool {
+        let bits = Self::of(buttons);
         (self.desk & bits.desk) | (self.pads & bits.pads) != 0
     }
 
@@ -179,10 +237,10 @@ impl Buttons {
     }
 }
 
-impl From<Button> for Buttons {
-    fn from(button: Button) -> Self {
+impl<B: Into<Button>> From<B> for Buttons {
+    fn from(button: B) -> Self {
         const FIRST_BIT_OF_EACH_PAD: u128 = u128::MAX / 0xffff;
-        let (desk, pads) = match button {
+        let (desk, pads) = match button.into() {
             Button::Key(key) => (1 << key as usize, 0),
             Button::Mouse(button) => (1 << (Key::ALL.len() + button as usize), 0),
             Button::Pad(button) => (0, FIRST_BIT_OF_EACH_PAD << button as u8),

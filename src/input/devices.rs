@@ -1,8 +1,10 @@
 //! The state of the keyboard, mouse, pads and window, and the rules that keep events true to it.
 
 use super::button::{Buttons, PADS};
+use super::touch::Fingers;
 use super::{
     Button, Event, Gamepad, Key, KeyAction, Keyboard, Mouse, MouseAction, PadAction, Stick,
+    TouchAction,
 };
 use crate::math::{MAX_SIDE, Vec2};
 
@@ -11,6 +13,7 @@ use crate::math::{MAX_SIDE, Vec2};
 pub(crate) struct Devices {
     pub(super) held: Buttons,
     pub mouse: Vec2,
+    pub fingers: Fingers,
     pub window: Vec2,
     pub focused: bool,
     pub pads: [Pad; PADS as usize],
@@ -27,6 +30,7 @@ impl Devices {
         Self {
             held: Buttons::default(),
             mouse: Vec2::ZERO,
+            fingers: Fingers::default(),
             window,
             focused: true,
             pads: Default::default(),
@@ -51,7 +55,7 @@ impl Devices {
             _ => return out.push(event),
         }
         if event == Event::Focus(false) {
-            after.held = Buttons::default();
+            (after.held, after.fingers) = Default::default();
         }
         self.changes_to(&after, out);
         out.push(event);
@@ -79,6 +83,8 @@ impl Devices {
                     MouseAction::Pressed(_) | MouseAction::Released(_) => {}
                 }
             }
+            Event::MouseDelta(by) => return (by.is_finite() && by != Vec2::ZERO).then_some(event),
+            Event::Touch(touch) => return self.fingers.accept(touch).map(Event::Touch),
             Event::Gamepad(Gamepad { id, action }) => {
                 let pad = self.pads.get_mut(usize::from(id))?;
                 match action {
@@ -157,6 +163,10 @@ impl Devices {
         for button in Button::all().filter(|&button| self.holds(button) && !target.holds(button)) {
             send(Event::button(button, false, self.mouse));
         }
+        let is_lifted = |&(id, _): &(u32, Vec2)| target.fingers.get(id).is_none();
+        for (id, pos) in self.fingers.iter().filter(is_lifted) {
+            send(Event::touch(id, pos, TouchAction::Released));
+        }
         send(Event::Resize(target.window));
         if self.focused != target.focused {
             send(Event::Focus(target.focused));
@@ -171,6 +181,9 @@ impl Devices {
             for (&stick, to) in Stick::ALL.iter().zip(pad.sticks) {
                 send(Event::pad(id, PadAction::Moved(stick, to)));
             }
+        }
+        for (id, pos) in target.fingers.iter() {
+            send(Event::touch(id, pos, TouchAction::Pressed));
         }
         for button in Button::all().filter(|&button| target.holds(button)) {
             send(Event::button(button, true, target.mouse));

@@ -1,6 +1,6 @@
 //! The things that happen to a program.
 
-use super::{Button, Key, MouseButton, PadButton, Stick};
+use super::{Button, Buttons, Key, MouseButton, PadButton, Stick};
 use crate::math::Vec2;
 
 /// Something that happened. Hooks get events in the order in which they happened.
@@ -20,7 +20,11 @@ pub enum Event {
     Keyboard(Keyboard),
     /// The mouse moved, or a button or the wheel did.
     Mouse(Mouse),
-    /// A character was typed. It is never a control character.
+    /// The mouse moved this far, in canvas pixels, while it was [locked](crate::Ctx::lock_mouse).
+    MouseDelta(Vec2),
+    /// A finger came down, moved or lifted. The first one is the left mouse button too.
+    Touch(Touch),
+    /// A character was typed or pasted. It is never a control character.
     Text(char),
     /// The window has this new size, divided by its [`scale`](crate::AppBuilder::scale).
     /// Under [`follow_window`](crate::AppBuilder::follow_window) the canvas now has it too.
@@ -90,6 +94,28 @@ pub enum MouseAction {
     Scrolled(Vec2),
 }
 
+/// A finger came down, moved or lifted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    /// A number that this finger keeps until it lifts.
+    pub id: u32,
+    /// Where it is, in canvas pixels.
+    pub pos: Vec2,
+    /// What it did.
+    pub action: TouchAction,
+}
+
+/// What a finger did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TouchAction {
+    /// It came down.
+    Pressed,
+    /// It moved.
+    Moved,
+    /// It lifted, or the system took it for a gesture.
+    Released,
+}
+
 /// Something happened to a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gamepad {
@@ -137,6 +163,10 @@ impl Event {
         Self::Mouse(Mouse { pos, action })
     }
 
+    pub(crate) fn touch(id: u32, pos: Vec2, action: TouchAction) -> Self {
+        Self::Touch(Touch { id, pos, action })
+    }
+
     pub(crate) fn pad(id: u8, action: PadAction) -> Self {
         Self::Gamepad(Gamepad { id, action })
     }
@@ -174,8 +204,8 @@ impl Event {
         }
     }
 
-    /// Whether this is `button` going down.
-    pub(crate) fn presses(self, button: Button) -> bool {
-        matches!(self.edge(), Some((pressed, true)) if button.covers(pressed))
+    /// Whether this is one of `buttons` going down.
+    pub(crate) fn presses(self, buttons: Buttons) -> bool {
+        matches!(self.edge(), Some((pressed, true)) if buttons.has(pressed))
     }
 }

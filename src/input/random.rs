@@ -1,7 +1,7 @@
 //! Random events for property tests.
 
 use super::{Button, Event, Key, KeyAction, Keyboard, Modifiers, MouseAction, PadAction, Stick};
-use super::{MouseButton, PadButton};
+use super::{MouseButton, PadButton, TouchAction};
 use crate::math::{Rng, vec2};
 
 /// Any event but `Quit`, with few enough buttons that releases often meet presses.
@@ -19,7 +19,7 @@ pub(crate) fn random_event(rng: &mut Rng) -> Event {
     let pos = vec2(rng.float(-10..90), rng.float(-10..55));
     let yes = rng.below(2) == 1;
     let pad = if rng.below(2) == 0 { 0 } else { 7 };
-    match rng.below(20) {
+    match rng.below(24) {
         0 => Event::Focus(yes),
         1 => Event::Resize(pos.abs().ceil()),
         2 => Event::Text(['a', ' ', '"', '\\', 'é', '中', '😀', '\n'][rng.below(8) as usize]),
@@ -41,6 +41,12 @@ pub(crate) fn random_event(rng: &mut Rng) -> Event {
                 meta: pad == 7,
             },
         }),
+        9 => Event::MouseDelta(pos / 7.0),
+        10..13 => {
+            use TouchAction::*;
+            let action = [Pressed, Moved, Released][rng.below(3) as usize];
+            Event::touch(pad.into(), pos, action)
+        }
         _ => Event::button(BUTTONS[rng.below(8) as usize], yes, pos),
     }
 }

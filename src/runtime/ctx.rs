@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Write};
 use super::Settings;
 use super::clock::Clock;
 use crate::audio::Cue;
-use crate::input::{Button, Input, Stick};
+use crate::input::{Input, TextRequest};
 use crate::math::{Interval, Number, Rng, Vec2};
 use crate::storage::Store;
 
@@ -37,6 +37,8 @@ pub(crate) struct World {
     pub input: Input,
     pub rng: Rng,
     pub size: Vec2,
+    pub locks_mouse: bool,
+    pub takes_text: Option<TextRequest>,
     pub window: WindowRequests,
 }
 
@@ -46,6 +48,22 @@ pub(crate) struct WindowRequests {
     pub title: String,
     pub fullscreen: bool,
     pub cursor: bool,
+    /// These two follow the program only while the user is playing it; the session sets them.
+    pub locked: bool,
+    pub text: Option<TextRequest>,
+}
+
+impl WindowRequests {
+    /// What a window is like when it has just opened.
+    pub fn new(title: String) -> Self {
+        Self {
+            title,
+            fullscreen: false,
+            cursor: true,
+            locked: false,
+            text: None,
+        }
+    }
 }
 
 impl Ctx {
@@ -56,11 +74,9 @@ impl Ctx {
             input: Input::new(size),
             rng: Rng::new(seed),
             size,
-            window: WindowRequests {
-                title: settings.title.clone(),
-                fullscreen: false,
-                cursor: true,
-            },
+            locks_mouse: false,
+            takes_text: None,
+            window: WindowRequests::new(settings.title.clone()),
         };
         Self {
             world,
@@ -136,46 +152,6 @@ impl Ctx {
     /// Shows or hides the mouse pointer over the window.
     pub fn show_cursor(&mut self, shown: bool) {
         self.world.window.cursor = shown;
-    }
-
-    /// Whether a key or button is held. A tap too quick to span an update is down for one.
-    pub fn down(&self, button: impl Into<Button>) -> bool {
-        self.world.input.down(button.into())
-    }
-
-    /// Whether a key or button went down since the last update; in render, since the last render.
-    ///
-    /// Exactly one update sees each press. To count presses that share an update, use
-    /// [`on_press`](crate::AppBuilder::on_press).
-    pub fn pressed(&self, button: impl Into<Button>) -> bool {
-        self.world.input.pressed(button.into())
-    }
-
-    /// Whether a key or button came up since the last update; in render, since the last render.
-    pub fn released(&self, button: impl Into<Button>) -> bool {
-        self.world.input.released(button.into())
-    }
-
-    /// Where the arrows, W, A, S, D, and any pad's left stick and direction pad point together.
-    /// y runs down, and the length is at most 1.
-    pub fn direction(&self) -> Vec2 {
-        self.world.input.direction()
-    }
-
-    /// Where a stick of gamepad number `pad` points. y runs down, and the length is at most 1.
-    pub fn stick(&self, stick: Stick, pad: u8) -> Vec2 {
-        self.world.input.stick(stick, pad)
-    }
-
-    /// Where the mouse is, in canvas pixels.
-    pub fn mouse(&self) -> Vec2 {
-        self.world.input.devices.mouse
-    }
-
-    /// Notches that the wheel turned since the last update; in render, since the last render.
-    /// One notch up is `y = 1.0`.
-    pub fn wheel(&self) -> Vec2 {
-        self.world.input.wheel()
     }
 
     /// A random number in `range`. An empty range gives its start.

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Ctx;
 use super::state::{AnyState, State};
 use crate::canvas::Canvas;
-use crate::input::Event;
+use crate::input::{Event, TextRequest};
 use crate::ui::Ui;
 
 /// A program with its state's type hidden, so that the engine is compiled once, in this crate.
@@ -27,6 +27,8 @@ type Borrowing<'a, S, T> = Box<dyn FnMut(&mut S, &mut T, &mut Ctx) -> Result<()>
 
 pub(crate) struct WithHooks<'a, S> {
     pub state: State<S>,
+    /// Set by the hooks that can hear text.
+    pub takes_text: Option<TextRequest>,
     pub init: Vec<Once<'a, S>>,
     /// Every kind of input hook is here, under its name, so that they run in the order added.
     pub event: Vec<(&'static str, Taking<'a, S, Event>)>,
@@ -40,6 +42,7 @@ impl<S> WithHooks<'_, S> {
     pub fn new(state: S) -> Self {
         Self {
             state: State::new(state),
+            takes_text: None,
             init: Vec::new(),
             event: Vec::new(),
             ui: Vec::new(),
@@ -52,6 +55,7 @@ impl<S> WithHooks<'_, S> {
 
 impl<S> Program for WithHooks<'_, S> {
     fn init(&mut self, ctx: &mut Ctx) -> Result<()> {
+        ctx.world.takes_text = self.takes_text.clone();
         while !self.init.is_empty() {
             during("on_init", self.init.remove(0)(&mut self.state.value, ctx))?;
         }

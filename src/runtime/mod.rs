@@ -1,6 +1,7 @@
 //! The engine: a function from events and elapsed time to calls of the program's hooks.
 
 mod clock;
+mod controls;
 mod ctx;
 mod engine;
 mod hooks;

@@ -1,5 +1,6 @@
 //! The one list of settings. `Settings` is made from it here, and `AppBuilder` in `app`.
 
+use crate::canvas::Image;
 use crate::input::Key;
 use crate::math::{Vec2, vec2};
 use crate::raster::Color;
@@ -13,6 +14,8 @@ macro_rules! with_every_setting {
         $define! {
             #[builder(setter(custom), default = "program_name()")]
             title: String,
+            #[builder(setter(custom), default)]
+            icon: Option<Image>,
             #[builder(setter(custom), default = "(800.0, 450.0)")]
             size: (f64, f64) => (u32, u32) =
                 (whole("size", size.0, 1, LONGEST)?, whole("size", size.1, 1, LONGEST)?),

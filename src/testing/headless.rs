@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::snapshot;
 use crate::audio::Cue;
 use crate::canvas::Canvas;
-use crate::input::{Button, Event, MouseAction, MouseButton};
+use crate::input::{Button, Event, MouseAction, MouseButton, TouchAction, Touchscreen, pasted};
 use crate::math::{IntoVec2, Vec2};
 use crate::runtime::{Program, WithHooks, period};
 use crate::tools::{FrameInput, Session};
@@ -40,6 +40,7 @@ pub struct Headless<'a, S> {
     session: Option<Box<Session<WithHooks<'a, S>>>>,
     waiting: Vec<Event>,
     mouse: Vec2,
+    touchscreen: Touchscreen,
     sounds: Vec<Cue>,
 }
 
@@ -49,6 +50,7 @@ impl<'a, S> Headless<'a, S> {
             session: Some(Box::new(session)),
             waiting: Vec::new(),
             mouse: Vec2::ZERO,
+            touchscreen: Touchscreen::default(),
             sounds: Vec::new(),
         };
         headless.drive(&mut |session| session.start())?;
@@ -81,6 +83,54 @@ impl<'a, S> Headless<'a, S> {
     /// Moves the mouse to `pos`, in canvas pixels.
     pub fn move_mouse(&mut self, pos: impl IntoVec2) {
         self.send(Event::mouse(pos.into_vec2(), MouseAction::Moved));
+    }
+
+    /// Moves the mouse `by` this much. A [locked](crate::Ctx::lock_mouse) one keeps its position.
+    pub fn move_mouse_by(&mut self, by: impl IntoVec2) {
+        if self.erased().output().window.locked {
+            return self.send(Event::MouseDelta(by.into_vec2()));
+        }
+        // A move needs a start, even if the mouse has not been seen yet.
+        self.move_mouse(self.mouse);
+        self.move_mouse(self.mouse + by.into_vec2());
+    }
+
+    /// Puts the finger `id` down at `pos`, or moves it there. The first finger down is the left
+    /// mouse button too.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(0).on_update_with(|n, ctx| *n = ctx.touches().count());
+    /// let mut game = app.build().headless()?;
+    /// game.touch(0, (40, 400));
+    /// game.touch(1, (760, 400));
+    /// game.step(1)?;
+    /// game.lift(0);
+    /// game.step(1)?;
+    /// assert_eq!(*game.state(), 1);
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn touch(&mut self, id: u32, pos: impl IntoVec2) {
+        self.send_touch(id, Some(pos.into_vec2()), TouchAction::Pressed);
+    }
+
+    /// Lifts the finger `id`.
+    pub fn lift(&mut self, id: u32) {
+        self.send_touch(id, None, TouchAction::Released);
+    }
+
+    fn send_touch(&mut self, id: u32, pos: Option<Vec2>, action: TouchAction) {
+        for event in self.touchscreen.touch(id, pos, action) {
+            self.send(event);
+        }
+    }
+
+    /// Pastes `text`: it is typed with a space for each tab and line break, if the program
+    /// [takes text](crate::Ctx::take_text).
+    pub fn paste(&mut self, text: impl AsRef<str>) {
+        if self.erased().output().window.text.is_some() {
+            self.waiting.extend(pasted(text.as_ref()));
+        }
     }
 
     /// Types the characters of `text`. No key goes down, and control characters are dropped.

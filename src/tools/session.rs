@@ -324,6 +324,10 @@ impl Session<dyn Program + '_> {
 
     /// What the run asks of the world now.
     pub fn output(&mut self) -> FrameOutput<'_> {
+        let is_played = matches!(self.mode, Mode::Live) && !self.controls.paused;
+        let world = &mut self.engine.ctx.world;
+        world.window.locked = is_played && world.locks_mouse;
+        world.window.text = world.takes_text.clone().filter(|_| is_played);
         let scale = self.settings().scale;
         let (mut picture, ctx) = self.engine.picture_and_ctx();
         let size = picture.size();

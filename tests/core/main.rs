@@ -1,6 +1,7 @@
 //! The loop and its tools, tested through the public interface.
 
 mod allocation;
+mod controls;
 mod dev_tools;
 mod input;
 mod layout;

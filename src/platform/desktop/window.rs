@@ -40,11 +40,7 @@ impl Window {
             "no display to open a window on; set ONFRAME_HEADLESS=60 to run 60 frames without one",
         )?;
         let viewport = Viewport::new(settings.canvas_size(), backend.size(), settings);
-        let applied = WindowRequests {
-            title: settings.title.clone(),
-            fullscreen: false,
-            cursor: true,
-        };
+        let applied = WindowRequests::new(settings.title.clone());
         Ok(Self {
             backend,
             settings: settings.clone(),

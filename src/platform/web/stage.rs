@@ -58,11 +58,7 @@ impl Stage {
             unscaled,
             rgba: Vec::new(),
             settings: settings.clone(),
-            applied: WindowRequests {
-                title: document.title(),
-                fullscreen: false,
-                cursor: true,
-            },
+            applied: WindowRequests::new(document.title()),
             viewport: Viewport::default(),
             density: 0.0,
         })

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::check::{CHECK_EVERY, Check};
 use crate::input::{
     Event, Gamepad, Key, KeyAction, Keyboard, Modifiers, Mouse, MouseAction, MouseButton,
-    PadAction, PadButton, Stick,
+    PadAction, PadButton, Stick, Touch, TouchAction,
 };
 use crate::math::{Vec2, vec2};
 use crate::runtime::Elapsed;
@@ -113,6 +113,15 @@ fn write_event(f: &mut fmt::Formatter<'_>, event: Event) -> fmt::Result {
             PadAction::Released(button) => write!(f, "pad {id} up {button:?}"),
             PadAction::Moved(stick, to) => write!(f, "pad {id} stick {stick:?} {} {}", to.x, to.y),
         },
+        Event::MouseDelta(by) => write!(f, "mouse_delta {} {}", by.x, by.y),
+        Event::Touch(Touch { id, pos, action }) => {
+            let verb = match action {
+                TouchAction::Pressed => "down",
+                TouchAction::Moved => "move",
+                TouchAction::Released => "up",
+            };
+            write!(f, "touch {id} {} {} {verb}", pos.x, pos.y)
+        }
         Event::Text(ch) => write!(f, "text {}", Quoted(ch.encode_utf8(&mut [0; 4]))),
         Event::Resize(size) => write!(f, "resize {} {}", size.x, size.y),
         Event::Focus(focused) => write!(f, "focus {focused}"),
@@ -190,6 +199,16 @@ impl<'a> Words<'a> {
         Ok(match kind {
             "key" => Event::Keyboard(self.keyboard()?),
             "mouse" => Event::mouse(self.point()?, self.mouse_action()?),
+            "mouse_delta" => Event::MouseDelta(self.point()?),
+            "touch" => Event::touch(
+                self.number()?,
+                self.point()?,
+                match self.one_of(&["down", "move", "up"])? {
+                    "down" => TouchAction::Pressed,
+                    "move" => TouchAction::Moved,
+                    _ => TouchAction::Released,
+                },
+            ),
             "pad" => Event::pad(self.number()?, self.pad_action()?),
             "text" => Event::Text(
                 self.quoted()?
