@@ -94,7 +94,9 @@ impl Snake {
     }
 
     fn end(&mut self, screen: Screen, sound: Sound, ctx: &mut Ctx) {
-        (self.screen, self.best) = (screen, self.best.max(self.score));
+        // Another tab may have set a record since this one started.
+        let saved = ctx.load("best").ok().flatten().unwrap_or(0);
+        (self.screen, self.best) = (screen, self.best.max(self.score).max(saved));
         ctx.stop_music(0.5);
         ctx.play(sound);
         // A full disk, or a browser that blocks storage, is no reason to stop playing.

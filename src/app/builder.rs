@@ -121,11 +121,11 @@ impl<'a, S> AppBuilder<'a, S> {
         self
     }
 
-    /// The name of the folder that holds this game's saves. The default is the executable's name;
-    /// set it so that saves outlive a renamed executable.
+    /// The name of the folder that holds this game's saves. The default is the name of the crate
+    /// that the first hook with a `Ctx` is written in.
     #[cfg(feature = "save")]
     pub fn save_name(mut self, name: impl Display) -> Self {
-        self.save_name = Some(name.to_string());
+        self.save_name = Some(Some(name.to_string()));
         self
     }
 
@@ -134,9 +134,28 @@ impl<'a, S> AppBuilder<'a, S> {
         self.assemble().expect("only the program has no default")
     }
 
+    pub(super) fn with_crate_of<H>(mut self, _hook: &H) -> Self {
+        if cfg!(feature = "save") && self.crate_name.flatten().is_none() {
+            self.crate_name = Some(crate_of(std::any::type_name::<H>()));
+        }
+        self
+    }
+
     pub(super) fn program(&mut self) -> &mut WithHooks<'a, S> {
         self.program.as_mut().expect("`new` sets the program")
     }
+}
+
+/// The program's own crate, from the name of a hook's type, such as `snake::main::{{closure}}`.
+/// Nothing else that a library can see survives renaming the executable.
+fn crate_of(hook: &'static str) -> Option<&'static str> {
+    // Such a hook wraps one that takes no `Ctx`, which could be any library's function.
+    if hook.starts_with("onframe::") {
+        return None;
+    }
+    let paths = hook.split(|ch: char| !(ch.is_alphanumeric() || "_:".contains(ch)));
+    let mut crates = paths.filter_map(|path| Some(path.split_once("::")?.0));
+    crates.find(|name| !["", "onframe", "std", "core", "alloc", "glam", "anyhow"].contains(name))
 }
 
 fn whole(setting: &str, value: f64, least: u32, most: u32) -> Result<u32> {
@@ -153,4 +172,34 @@ fn rewind_ticks(seconds: f64, tick_rate: u32) -> Result<u64> {
         "`rewind` cannot be {seconds}; use 0 to 3600 seconds"
     );
     Ok((seconds * f64::from(tick_rate)).round() as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::crate_of;
+
+    #[test]
+    fn a_hook_shows_its_crate_unless_it_is_only_a_librarys() {
+        for (hook, name) in [
+            ("my_game::main::{{closure}}", Some("my_game")),
+            (
+                "<pong::Pong as onframe::app::game::Game>::initialize",
+                Some("pong"),
+            ),
+            (
+                "<alloc::boxed::Box<pong::Pong> as onframe::Game>::update",
+                Some("pong"),
+            ),
+            (
+                "<alloc::boxed::Box<dyn onframe::Game> as onframe::Game>::update",
+                None,
+            ),
+            (
+                "onframe::AppBuilder<hecs::World>::on_update<hecs::step>::{{closure}}",
+                None,
+            ),
+        ] {
+            assert_eq!(crate_of(hook), name, "{hook}");
+        }
+    }
 }

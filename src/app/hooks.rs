@@ -21,6 +21,7 @@ macro_rules! stage_hooks {
         #[doc = concat!("As [`", stringify!($plain), "`](Self::", stringify!($plain), "), with a [`Ctx`] last.")]
         #[allow(unused_mut)]
         pub fn $with<R: Outcome>(mut self, mut hook: impl $call(&mut S, $($type,)? &mut Ctx) -> R + 'a) -> Self {
+            self = self.with_crate_of(&hook);
             self.program().$list.push(Box::new(move |state, $($arg,)? ctx| into_result(hook(state, $($arg,)? ctx))));
             self
         }
@@ -37,7 +38,7 @@ macro_rules! event_hooks {
 
         #[doc = concat!("As [`", stringify!($plain), "`](Self::", stringify!($plain), "), with a [`Ctx`] last.")]
         pub fn $with<R: Outcome>(self, mut hook: impl FnMut(&mut S, $($type,)? &mut Ctx) -> R + 'a) -> Self {
-            self.on_picked(stringify!($plain), $pick, move |state, ($($arg,)?), ctx| hook(state, $($arg,)? ctx))
+            self.with_crate_of(&hook).on_picked(stringify!($plain), $pick, move |state, ($($arg,)?), ctx| hook(state, $($arg,)? ctx))
         }
     )*};
 }
@@ -163,7 +164,8 @@ impl<'a, S> AppBuilder<'a, S> {
     ) -> Self {
         let buttons = Buttons::of(buttons);
         let pick = move |event: Event, _: &Ctx| event.presses(buttons).then_some(());
-        self.on_picked("on_press", pick, move |state, (), ctx| hook(state, ctx))
+        self.with_crate_of(&hook)
+            .on_picked("on_press", pick, move |state, (), ctx| hook(state, ctx))
     }
 
     fn on_picked<T, R: Outcome>(

@@ -35,7 +35,7 @@ impl<'a, S> App<'a, S> {
         let host = if headless.is_some() {
             Host::headless()
         } else {
-            platform::host(&settings.save_name)
+            platform::host(&settings)
         };
         let mut session = Session::new(settings, program, options, host)?;
         platform::run(&mut session, headless, Self::empty_loop)

@@ -7,7 +7,7 @@ use super::clock::Clock;
 use crate::audio::Cue;
 use crate::input::{Input, TextRequest};
 use crate::math::{Interval, Number, Rng, Vec2};
-use crate::storage::Store;
+use crate::storage::{Loads, Store};
 
 /// Time, input, random numbers, sound and the window. Every `_with` hook gets it last.
 ///
@@ -26,8 +26,6 @@ pub struct Ctx {
     pub(crate) cues: Vec<Cue>,
     #[cfg_attr(not(feature = "save"), allow(dead_code))]
     pub(crate) store: Box<dyn Store>,
-    #[cfg(feature = "save")]
-    pub(crate) unreadable: crate::storage::Unreadable,
 }
 
 /// The part of a [`Ctx`] that a copy can take back in time.
@@ -40,6 +38,8 @@ pub(crate) struct World {
     pub locks_mouse: bool,
     pub takes_text: Option<TextRequest>,
     pub window: WindowRequests,
+    #[cfg_attr(not(feature = "save"), allow(dead_code))]
+    pub loads: Loads,
 }
 
 /// How the program wants its window. A driver applies whatever has changed.
@@ -77,14 +77,13 @@ impl Ctx {
             locks_mouse: false,
             takes_text: None,
             window: WindowRequests::new(settings.title.clone()),
+            loads: Loads::default(),
         };
         Self {
             world,
             running: true,
             cues: Vec::new(),
             store,
-            #[cfg(feature = "save")]
-            unreadable: Default::default(),
         }
     }
 

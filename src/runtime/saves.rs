@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Ctx;
-use crate::storage;
+use crate::storage::saves;
 
 /// Saves. These need the `save` feature. Headless runs and replays never touch the real ones.
 impl Ctx {
@@ -25,7 +25,7 @@ impl Ctx {
     /// # Ok::<(), anyhow::Error>(())
     /// ```
     pub fn load<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
-        storage::load(&mut *self.store, &mut self.unreadable, key)
+        saves::load(&mut *self.store, &mut self.world.loads, key)
     }
 
     /// Keeps any serde value under `key`: 1 to 64 bytes of text with no `/` or `\`.
@@ -33,6 +33,25 @@ impl Ctx {
     /// If the program dies meanwhile, the old value or the new one is left. A save that cannot
     /// be read is never overwritten: that is an error, which names the file.
     pub fn save<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<()> {
-        storage::save(&mut *self.store, &mut self.unreadable, key, value)
+        saves::save(&mut *self.store, &mut self.world.loads, key, value)
+    }
+
+    /// Sets the save under `key` aside, even one that cannot be read, so that the key is empty and
+    /// can be saved afresh. The old file stays in its folder, under another name.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(()).on_init_with(|_, ctx| {
+    ///     ctx.save("level", "three")?;
+    ///     if ctx.load::<u32>("level").is_err() {
+    ///         ctx.forget("level")?;
+    ///     }
+    ///     ctx.save("level", &1)
+    /// });
+    /// # app.build().headless()?;
+    /// # Ok::<(), anyhow::Error>(())
+    /// ```
+    pub fn forget(&mut self, key: &str) -> Result<()> {
+        saves::forget(&mut *self.store, &mut self.world.loads, key)
     }
 }

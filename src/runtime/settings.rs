@@ -58,8 +58,11 @@ macro_rules! with_every_setting {
             // Given in seconds, and kept in ticks.
             #[builder(setter(custom), default)]
             rewind: f64 => u64 = rewind_ticks(rewind, tick_rate)?,
-            #[builder(setter(custom), default = "program_name()")]
-            save_name: String,
+            #[builder(setter(custom), default)]
+            save_name: Option<String>,
+            // The default of `save_name`, if a hook has shown it.
+            #[builder(setter(custom), default)]
+            crate_name: Option<&'static str>,
         }
     };
 }

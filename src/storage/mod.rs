@@ -2,16 +2,12 @@
 
 mod file;
 #[cfg(feature = "save")]
-mod format;
+pub(crate) mod notation;
 mod reload;
 #[cfg(feature = "save")]
-mod saves;
+pub(crate) mod saves;
 mod store;
 
 pub(crate) use file::replace_file;
-#[cfg(all(feature = "save", not(target_arch = "wasm32")))]
-pub(crate) use format::MAX_BYTES;
 pub(crate) use reload::{Current, Origin, Reloadable, WeakReloadable, push_pruning};
-#[cfg(feature = "save")]
-pub(crate) use saves::{Unreadable, load, save};
-pub(crate) use store::Store;
+pub(crate) use store::{Loads, Store};

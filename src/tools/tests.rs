@@ -31,6 +31,10 @@ impl Store for Flaky {
         anyhow::ensure!(self.0.below(3) > 0, "the disk is full");
         Ok(())
     }
+
+    fn set_aside(&mut self, key: &str) -> Result<()> {
+        self.write(key, "")
+    }
 }
 
 /// A program whose state is a log of everything that it could observe.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use crate::runtime::Settings;
 use crate::tools::{Host, Options};
 
 /// The executable's name, which is the default title.
@@ -31,12 +32,17 @@ pub(crate) fn show_error(#[cfg_attr(not(windows), allow(unused))] error: &anyhow
 }
 
 /// What a program in a window gets from the system.
-pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] save_name: &str) -> Host {
+pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] settings: &Settings) -> Host {
     Host {
         now,
         seed: RandomState::new().hash_one(()),
         #[cfg(feature = "save")]
-        saves: Some(Box::new(super::save_folder::SaveFolder::new(save_name))),
+        saves: Some(Box::new(crate::storage::saves::GameSaves::new(
+            super::save_folder::SaveFolder::new(),
+            settings.save_name.as_deref(),
+            settings.crate_name,
+            program_name(),
+        ))),
         #[cfg(not(feature = "save"))]
         saves: None,
         watched: true,

@@ -3,24 +3,30 @@
 use anyhow::Result;
 
 use super::page::{document, now, window};
+use crate::runtime::Settings;
 use crate::tools::{Host, Options};
 
 /// The id of the element that holds a replay, if the page has one.
 const REPLAY_ID: &str = "onframe-replay";
 
-/// The page's title, or with none its path. It is the default title and `save_name`.
+/// The page's title, or with none its path. It is the default title.
 pub(crate) fn program_name() -> String {
     let title = Some(document().title()).filter(|title| !title.is_empty());
     title.unwrap_or_else(|| window().location().pathname().unwrap_or_default())
 }
 
 /// What a program in a page gets from the browser.
-pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] save_name: &str) -> Host {
+pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] settings: &Settings) -> Host {
     Host {
         now,
         seed: js_sys::Math::random().to_bits(),
         #[cfg(feature = "save")]
-        saves: Some(Box::new(super::local_storage::LocalStorage::new(save_name))),
+        saves: Some(Box::new(crate::storage::saves::GameSaves::new(
+            super::local_storage::LocalStorage,
+            settings.save_name.as_deref(),
+            settings.crate_name,
+            program_name(),
+        ))),
         #[cfg(not(feature = "save"))]
         saves: None,
         watched: true,

@@ -4,41 +4,44 @@ use anyhow::{Context, Result};
 use web_sys::Storage;
 
 use super::page::{describe, window};
-use crate::storage::Store;
+use crate::storage::saves::Entries;
 
-pub(super) struct LocalStorage {
-    game_name: String,
+pub(super) struct LocalStorage;
+
+/// Every game on a site such as itch.io shares one storage.
+fn item(game: &str, entry: &str) -> String {
+    format!("onframe/{game}/{entry}")
 }
 
-impl LocalStorage {
-    pub fn new(game_name: &str) -> Self {
-        let game_name = game_name.to_owned();
-        Self { game_name }
-    }
-
-    /// Every game on a site such as itch.io shares one storage.
-    fn entry(&self, key: &str) -> String {
-        format!("onframe/{}/{key}", self.game_name)
-    }
-}
-
-impl Store for LocalStorage {
-    fn read(&mut self, key: &str) -> Result<Option<String>> {
+impl Entries for LocalStorage {
+    fn read(&self, game: &str, entry: &str) -> Result<Option<String>> {
         // Blocked storage holds nothing, and must not stop a game that loads as it starts.
         let Ok(storage) = storage() else {
             return Ok(None);
         };
-        let text = storage.get_item(&self.entry(key));
-        text.map_err(|error| describe(&error).context(self.place(key)))
+        let text = storage.get_item(&item(game, entry));
+        text.map_err(|error| describe(&error).context(self.place(game, entry)))
     }
 
-    fn write(&mut self, key: &str, text: &str) -> Result<()> {
-        let written = storage()?.set_item(&self.entry(key), text);
-        written.map_err(|error| describe(&error).context(self.place(key)))
+    fn write(&self, game: &str, entry: &str, text: &str) -> Result<()> {
+        let written = storage()?.set_item(&item(game, entry), text);
+        written.map_err(|error| describe(&error).context(self.place(game, entry)))
     }
 
-    fn place(&self, key: &str) -> String {
-        format!("\"{}\" in local storage", self.entry(key))
+    fn has(&self, game: &str, entry: &str) -> bool {
+        matches!(self.read(game, entry), Ok(Some(_)))
+    }
+
+    fn rename(&self, game: &str, from: &str, to: &str) -> Result<()> {
+        let text = self.read(game, from)?.unwrap_or_default();
+        // Removed first, since a full storage has no room for both.
+        let removed = storage()?.remove_item(&item(game, from));
+        removed.map_err(|error| describe(&error))?;
+        (self.write(game, to, &text)).inspect_err(|_| drop(self.write(game, from, &text)))
+    }
+
+    fn place(&self, game: &str, entry: &str) -> String {
+        format!("\"{}\" in local storage", item(game, entry))
     }
 }
 

@@ -22,6 +22,8 @@ struct Pages {
     pretend: Pretend,
     /// Keys that stay pretend although there are real saves.
     shielded: Vec<String>,
+    /// Real saves that failed to load, with the error for writing to them. Rewind leaves these.
+    protected: BTreeMap<String, String>,
     /// What a replay says that each load and save of this frame gave.
     script: Vec<Line>,
     /// What a replay of this run would hold by now.
@@ -55,13 +57,9 @@ impl Journal {
         self.prepare(&mut Vec::new());
         let pages = &mut *self.pages();
         if let Some(real) = &mut real {
-            let stale = pages
-                .pretend
-                .iter()
-                .filter(|(key, seen)| match real.read(key) {
-                    Ok(Some(text)) => **seen != Ok(Some(text)),
-                    _ => false,
-                });
+            let stale = (pages.pretend.iter()).filter(|(key, seen)| {
+                real.differs(key, seen.as_ref().ok().and_then(Option::as_deref))
+            });
             pages.shielded = stale.map(|(key, _)| key.clone()).collect();
         }
         pages.real = real;
@@ -93,6 +91,7 @@ impl Journal {
         *pages = Pages {
             real: pages.real.take(),
             shielded: mem::take(&mut pages.shielded),
+            protected: mem::take(&mut pages.protected),
             pretend: pretend.clone(),
             ..Pages::default()
         };
@@ -111,6 +110,31 @@ impl Pages {
             .iter()
             .position(wanted)
             .map(|index| self.script.remove(index))
+    }
+
+    /// Writes `text`, or with none sets the save aside. A recording holds only whether that worked.
+    fn change(&mut self, key: &str, text: Option<&str>) -> Result<()> {
+        let scripted = self.scripted(|line| matches!(line, Line::Save(name, _) if name == key));
+        let refusal = self.protected.get(key).cloned();
+        let changed = match (self.real_for(key), scripted) {
+            (Some(real), _) => match (text, refusal) {
+                (Some(_), Some(refusal)) => Err(anyhow!(refusal)),
+                (Some(text), None) => real.write(key, text),
+                (None, _) => real.set_aside(key),
+            }
+            .map_err(|error| format!("{error:#}")),
+            (None, Some(Line::Save(_, changed))) => changed,
+            (None, _) => Ok(()),
+        };
+        match changed {
+            Ok(()) => {
+                self.keep(key, &Ok(text.map(str::to_owned)));
+                self.protected.remove(key);
+            }
+            Err(_) => self.unforeseen = true,
+        }
+        (self.happened).push(Line::Save(key.to_owned(), changed.clone()));
+        changed.map_err(|why| anyhow!(why))
     }
 
     fn keep(&mut self, key: &str, loaded: &Loaded) {
@@ -147,21 +171,19 @@ impl Store for Journal {
     }
 
     fn write(&mut self, key: &str, text: &str) -> Result<()> {
-        let pages = &mut *self.pages();
-        let scripted = pages.scripted(|line| matches!(line, Line::Save(name, _) if name == key));
-        let saved = match (pages.real_for(key), scripted) {
-            (Some(real), _) => real.write(key, text).map_err(|error| format!("{error:#}")),
-            (None, Some(Line::Save(_, saved))) => saved,
-            (None, _) => Ok(()),
+        self.pages().change(key, Some(text))
+    }
+
+    fn set_aside(&mut self, key: &str) -> Result<()> {
+        self.pages().change(key, None)
+    }
+
+    fn protect(&mut self, key: &str, refusal: Option<String>) {
+        let protected = &mut self.pages().protected;
+        match refusal {
+            Some(refusal) => protected.insert(key.to_owned(), refusal),
+            None => protected.remove(key),
         };
-        match saved {
-            Ok(()) => pages.keep(key, &Ok(Some(text.to_owned()))),
-            Err(_) => pages.unforeseen = true,
-        }
-        pages
-            .happened
-            .push(Line::Save(key.to_owned(), saved.clone()));
-        saved.map_err(|why| anyhow!(why))
     }
 }
 

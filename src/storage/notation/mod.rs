@@ -1,0 +1,16 @@
+//! Any serde value as text, and back.
+//!
+//! The text looks like RON, but says what it holds without the help of a type. Serde needs that for
+//! tagged, untagged and flattened types, which it reads before it knows what they are. RON then
+//! takes a newtype for a list, and a variant called `None` for an option. JSON has no infinity, no
+//! `Some(None)` and no map with points for keys.
+
+mod parse;
+#[cfg(test)]
+mod tests;
+mod value;
+mod write;
+
+pub(crate) use parse::parse;
+pub(crate) use value::{Mismatch, Value};
+pub(crate) use write::to_text;
