@@ -1,10 +1,13 @@
 //! A camera that follows something, and stays inside the level.
 
 use super::Camera;
+use super::camera::Tracking;
+use super::geometry::{Point, point, snap};
 use crate::math::{IntoVec2, Number, Rect, Vec2};
 
 impl Camera {
     /// Moves `amount` of the way to `target`: 0.1 each update trails smoothly, and 1 keeps up.
+    /// In pixel art, a target that moves steadily keeps one place on the screen.
     ///
     /// ```
     /// # use onframe::prelude::*;
@@ -13,13 +16,42 @@ impl Camera {
     /// ```
     pub fn follow(self, target: impl IntoVec2, amount: impl Number) -> Self {
         let amount = amount.to_f32().clamp(0.0, 1.0);
-        let center = self.center.lerp(target.into_vec2(), amount);
+        let target = target.into_vec2();
+        let center = self.center.lerp(target, amount);
         // One NaN would otherwise stay in the camera for good.
         if center.is_finite() {
-            Self { center, ..self }
+            let tracking = self.track(target, center);
+            Self {
+                center,
+                tracking,
+                ..self
+            }
         } else {
             self
         }
+    }
+
+    /// Chooses the pixel to show in the middle as the camera moves to `center`. Rounding the centre
+    /// itself would cross to the next pixel at other moments than the target does. So the view
+    /// keeps a whole number of pixels behind the target.
+    fn track(self, target: Vec2, center: Vec2) -> Tracking {
+        let (lens, view) = (self.lens(), self.center_pixel());
+        let [old_target, old_center, new_target, new_center] =
+            [self.tracking.target, self.center, target, center].map(|pos| lens.turn(pos.into()));
+        let axis = |of: fn(Point) -> f64| {
+            let (gap, old_gap) = (of(new_target - new_center), of(old_target - old_center));
+            // A gap that has settled may lie on a half, where float error would round it both ways.
+            let old_lag = snap(of(old_target)) - of(view);
+            let settled = (gap - old_gap).abs() < 0.02 && (gap - old_lag).abs() < 0.8;
+            let wanted = snap(of(new_target)) - if settled { old_lag } else { snap(gap) };
+            // While the gap changes, that could step the view against the camera's own motion.
+            let onward = (wanted - of(view)) * of(new_center - old_center) > 0.0;
+            (if onward { wanted } else { of(view) }) - of(new_center)
+        };
+        let lean = point(axis(|p| p.x), axis(|p| p.y)).to_vec2();
+        // An angle or a zoom that is not finite must not stay in it for good either.
+        let lean = if lean.is_finite() { lean } else { Vec2::ZERO };
+        Tracking { target, lean }
     }
 
     /// Moves as little as it takes for a canvas of `canvas_size` to show nothing outside `bounds`.
@@ -38,7 +70,24 @@ impl Camera {
         let (least, most) = (bounds.min() + reach, bounds.max() - reach);
         let inside = self.center.max(least).min(most);
         let center = Vec2::select(least.cmple(most), inside, bounds.center());
-        Self { center, ..self }
+        // At an edge, leaning would show what is outside, or shake a view that should stand still.
+        let room = (center - least).min(most - center) * self.zoom.abs();
+        let room = if self.angle == 0.0 {
+            room
+        } else {
+            Vec2::splat(room.min_element())
+        };
+        let room = room.max(Vec2::ZERO);
+        let lean = self.tracking.lean.max(-room).min(room);
+        let tracking = Tracking {
+            lean,
+            ..self.tracking
+        };
+        Self {
+            center,
+            tracking,
+            ..self
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Canvas;
 
 impl Canvas {
-    /// Draws what is recorded.
+    /// Draws what is recorded at one pixel a unit.
     pub(crate) fn flush(&mut self) {
         self.surface.flush();
     }
@@ -16,6 +16,13 @@ impl Canvas {
         self.surface
             .pixels()
             .copy_from_slice(other.surface.pixels());
+    }
+
+    /// Replaces every pixel with `picture`, scaled to this size as a window would.
+    pub(crate) fn fill_with(&mut self, picture: &mut Self) {
+        let size = [self.surface.width, self.surface.height];
+        self.surface.discard();
+        picture.scale_into(self.surface.pixels(), size[0], [0, 0], size);
     }
 
     /// Scales the picture to `size` pixels at `pos` in `window`, whose rows are `stride` long.

@@ -1,4 +1,5 @@
-//! The one way in for every public draw call, where it is added to the digest or skipped.
+//! The one way in for every public draw call, where it is added to the digest, skipped, or
+//! repeated at the window's resolution.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -29,10 +30,15 @@ pub(super) use gate;
 pub(super) struct Gate {
     /// A call has nothing to do but draw.
     pub open: bool,
+    /// Changing a pixel has nothing to do but change it.
+    pub open_to_pixels: bool,
+    /// The left, top, right and bottom of where `set_pixel` last found that it may write straight
+    /// to memory. Whatever could change that empties it.
+    pub direct: [f32; 4],
     /// Since the last whole `clear`, the program has chosen every pixel itself.
     pub only_pixels: bool,
     pub blind: bool,
-    digest: Option<Digest>,
+    pub digest: Option<Digest>,
     /// `pixels_mut` gave out pixels that the digest is yet to look at.
     lent: bool,
     /// Atomic, since `clone` reads the pixels through a shared reference.
@@ -43,6 +49,8 @@ impl Gate {
     pub fn new() -> Self {
         Self {
             open: true,
+            open_to_pixels: true,
+            direct: [0.0; 4],
             only_pixels: true,
             blind: false,
             digest: None,
@@ -51,39 +59,34 @@ impl Gate {
         }
     }
 
-    /// The program is about to look at the pixels.
+    /// Notes a read of the pixels.
     #[inline(always)]
     pub fn read(&self) {
         if self.blind {
             self.read_blind.store(true, Ordering::Relaxed);
         }
     }
-
-    /// The digest, if it is running and would see this call.
-    pub fn digest(&mut self) -> Option<&mut Digest> {
-        self.digest.as_mut().filter(|_| !self.open)
-    }
 }
 
 impl Canvas {
-    /// Starts a hash of the calls that follow. Call it outside every scope.
+    /// Starts a hash of the calls that follow.
     pub(crate) fn start_digest(&mut self) {
         (self.gate.digest, self.gate.lent) = (Some(Digest::default()), false);
-        self.set_gate();
+        self.update_gate();
     }
 
     /// Ends the hash. It is the same on every platform, at every resolution and when blind.
     pub(crate) fn finish_digest(&mut self) -> u64 {
         self.digest_lent_pixels();
         let digest = self.gate.digest.take();
-        self.set_gate();
+        self.update_gate();
         digest.unwrap_or_default().finish()
     }
 
-    /// While blind, calls draw nothing, for frames that nobody sees. Call it outside every scope.
+    /// While blind, calls draw nothing, for frames that nobody sees.
     pub(crate) fn set_blind(&mut self, blind: bool) {
         self.gate.blind = blind;
-        self.set_gate();
+        self.update_gate();
     }
 
     /// Whether pixels were read while blind, since this was last asked. If so the program saw a
@@ -92,9 +95,13 @@ impl Canvas {
         std::mem::take(self.gate.read_blind.get_mut())
     }
 
-    fn set_gate(&mut self) {
-        self.gate.open = !self.gate.blind && self.gate.digest.is_none();
-        self.reset_scopes();
+    #[inline]
+    pub(super) fn update_gate(&mut self) {
+        let (gate, sharp) = (&mut self.gate, self.sharp.as_ref());
+        let plain = !gate.blind && gate.digest.is_none() && self.corners.clips.is_empty();
+        gate.open = plain && sharp.is_none();
+        gate.open_to_pixels = plain && sharp.is_none_or(|sharp| sharp.is_behind());
+        gate.direct = [0.0; 4];
     }
 
     /// Runs `draw` as a single call, whose `name` comes from [`Digest::name`].
@@ -105,28 +112,54 @@ impl Canvas {
         draw: &dyn Fn(&mut Canvas),
     ) {
         if self.admit(name, arguments) {
-            let open = std::mem::replace(&mut self.gate.open, true);
+            if self.pixel_art {
+                self.leave_twin_behind();
+            }
+            // Taken out, so that the calls which `draw` makes are neither hashed nor repeated.
+            let (digest, mut sharp) = (self.gate.digest.take(), self.sharp.take());
+            if let Some(sharp) = &mut sharp
+                && !self.pixel_art
+                && sharp.catch_up(self)
+            {
+                sharp.twin.keep_corners();
+                draw(&mut sharp.twin);
+            }
+            self.keep_corners();
             draw(self);
-            self.gate.open = open;
+            (self.gate.digest, self.sharp) = (digest, sharp);
+            self.update_gate();
         }
         self.gate.only_pixels = false;
     }
 
     /// Adds a call to the digest, and says whether to draw it.
+    #[inline]
     pub(super) fn admit(&mut self, name: u64, arguments: &[&dyn Argument]) -> bool {
-        self.digest_lent_pixels();
-        if let Some(digest) = self.gate.digest() {
+        if self.gate.lent {
+            self.digest_lent_pixels();
+        }
+        if let Some(digest) = &mut self.gate.digest {
             digest.word(name);
             arguments.iter().for_each(|value| value.add_to(digest));
         }
         !self.gate.blind
     }
 
+    /// The program is about to look at the pixels.
+    #[inline(always)]
+    pub(super) fn before_read(&mut self) {
+        self.gate.read();
+        if self.corners.spilled {
+            self.restore_corners();
+        }
+    }
+
     /// The program may now change any pixel. What it leaves is hashed only if none of onframe's
     /// drawing can be in it, since better drawing must not fail a stored replay.
     #[cold]
-    pub(super) fn lend_pixels(&mut self) {
-        self.gate.read();
+    pub(super) fn before_write(&mut self) {
+        self.before_read();
+        self.leave_twin_behind();
         if !self.gate.lent && self.gate.digest.is_some() {
             self.admit(const { Digest::name("pixels_mut") }, &[]);
             self.gate.lent = self.gate.only_pixels;
@@ -255,12 +288,14 @@ mod tests {
 
     #[test]
     fn every_read_of_a_blind_canvas_is_reported() {
-        let reads: [fn(&mut Canvas); 5] = [
+        let reads: [fn(&mut Canvas); 7] = [
             |c| _ = c.pixel((0, 0)),
             |c| _ = c.pixels(),
             |c| _ = c.pixels_mut(),
             |c| _ = c.to_image(),
             |c| _ = c.clone(),
+            |c| _ = c.picture(),
+            |c| Canvas::new(1, 1).draw(c, (0, 0)),
         ];
         let mut canvas = Canvas::new(4, 4);
         for blind in [false, true] {

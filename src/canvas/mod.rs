@@ -1,20 +1,25 @@
 //! What users draw with: shapes, images, text and the camera.
 
 mod camera;
+mod corners;
 mod digest;
+mod effects;
 mod file;
 mod follow;
 mod frame;
 mod gate;
 mod geometry;
 mod image;
+mod layer;
 mod lines;
 mod outline;
 mod paint;
 mod path;
 mod pixels;
+mod scope;
 mod scopes;
 mod shapes;
+mod sharp;
 mod sprite;
 mod stroke;
 mod switches;
@@ -27,6 +32,7 @@ pub use camera::Camera;
 pub(crate) use digest::Digest;
 pub(crate) use file::is_png_name;
 pub use image::Image;
+pub use layer::Picture;
 pub use paint::{Gradient, Paint};
 pub use path::Curve;
 pub use sprite::Sprite;
@@ -52,7 +58,9 @@ use crate::raster::{Scaler, Surface};
 /// ```
 pub struct Canvas {
     surface: Surface,
-    scope: scopes::Scope,
+    scope: scope::Scope,
+    corners: corners::Corners,
+    sharp: Option<Box<sharp::Sharp>>,
     gate: gate::Gate,
     pixel_art: bool,
     /// Working memory, kept so that a warm frame allocates nothing.
@@ -72,7 +80,9 @@ impl Canvas {
     fn of_size(width: usize, height: usize) -> Self {
         let surface = Surface::new(width, height);
         Self {
-            scope: scopes::Scope::new(surface.area()),
+            scope: scope::Scope::new(surface.area()),
+            corners: Default::default(),
+            sharp: None,
             surface,
             gate: gate::Gate::new(),
             pixel_art: false,
@@ -84,7 +94,7 @@ impl Canvas {
         }
     }
 
-    /// The width and height in pixels.
+    /// The width and height in its own pixels, however large the window that shows it.
     #[inline]
     pub fn size(&self) -> Vec2 {
         vec2(self.surface.width as f32, self.surface.height as f32)
@@ -121,6 +131,8 @@ impl Clone for Canvas {
         canvas.gate.only_pixels = self.gate.only_pixels;
         canvas.surface = self.surface.clone();
         canvas.pixel_art = self.pixel_art;
+        canvas.corners = self.corners.clone();
+        canvas.restore_corners();
         canvas.reset_scopes();
         canvas
     }

@@ -2,16 +2,28 @@
 
 use super::digest::Digest;
 use super::gate::gate;
-use super::geometry::{Point, index, point};
+use super::geometry::{Point, index};
 use super::{Canvas, Image};
 use crate::math::{IntoVec2, Number, Vec2, vec2};
-use crate::raster::{self, Area, Blend, Color, Command, Op, unpremultiply};
+use crate::raster::{self, Blend, Color, Command, Op, unpremultiply};
 
 impl Canvas {
     /// Replaces every pixel inside the clip with `color`, whatever the transform and blend mode.
+    #[doc(alias = "background", alias = "clear_background", alias = "cls")]
     pub fn clear(&mut self, color: Color) {
-        gate!("clear", self.replace_clip(color));
+        if self.is_unclipped() {
+            self.forget_detail(!self.pixel_art);
+        }
+        self.evenly(&|canvas| gate!("clear", canvas.replace_clip(color)));
         self.gate.only_pixels = self.scope.clip.area == self.surface.area();
+    }
+
+    /// Makes a `call` that does the same to every pixel inside the clip.
+    fn evenly(&mut self, call: &dyn Fn(&mut Self)) {
+        match self.is_unclipped() {
+            true => self.adding_no_detail(call),
+            false => call(self),
+        }
     }
 
     fn replace_clip(&mut self, color: Color) {
@@ -33,7 +45,7 @@ impl Canvas {
     /// ```
     pub fn fade(&mut self, color: Color, amount: impl Number) {
         let amount = amount.to_f32();
-        gate!("fade", self.fade_clip(color, amount));
+        self.evenly(&|canvas| gate!("fade", canvas.fade_clip(color, amount)));
     }
 
     fn fade_clip(&mut self, color: Color, amount: f32) {
@@ -58,6 +70,7 @@ impl Canvas {
     /// canvas.set_pixel((1.9, 2), Color::RED);
     /// assert_eq!(canvas.pixel((1, 2)), Some(Color::RED));
     /// ```
+    #[doc(alias = "point", alias = "pset")]
     #[inline]
     pub fn set_pixel(&mut self, pos: impl IntoVec2, color: Color) {
         let Vec2 { x, y } = pos.into_vec2();
@@ -67,7 +80,7 @@ impl Canvas {
     // Inlined into a debug build, this would go unoptimised even where dependencies are not.
     #[cfg_attr(not(debug_assertions), inline)]
     fn put_pixel(&mut self, x: f32, y: f32, color: Color) {
-        let [left, top, right, bottom] = self.scope.direct;
+        let [left, top, right, bottom] = self.gate.direct;
         if x >= left && x < right && y >= top && y < bottom {
             self.blend_pixel(x, y, color);
         } else {
@@ -87,10 +100,24 @@ impl Canvas {
 
     #[inline(never)]
     fn gated_pixel(&mut self, pos: Vec2, color: Color) {
-        let exact = self.scope.identity && self.scope.blend == Blend::Alpha;
-        let only_pixels = self.gate.only_pixels && exact;
-        gate!("set_pixel", self.paint_pixel(pos, color));
-        self.gate.only_pixels = only_pixels;
+        if !(self.scope.identity && self.scope.blend == Blend::Alpha) {
+            return gate!("set_pixel", self.paint_pixel(pos, color));
+        }
+        if self.twin_takes_dot() {
+            let only_pixels = self.gate.only_pixels;
+            self.adding_no_detail(&|canvas| gate!("set_pixel", canvas.paint_pixel(pos, color)));
+            self.gate.only_pixels = only_pixels;
+        } else if self.admit(const { Digest::name("set_pixel") }, &[&pos, &color]) {
+            self.leave_twin_behind();
+            self.keep_corners();
+            let (min, max) = (self.scope.clip.min.to_vec2(), self.scope.clip.max.to_vec2());
+            if self.gate.open_to_pixels {
+                self.gate.direct = [min.x, min.y, max.x, max.y];
+            }
+            if pos.cmpge(min).all() && pos.cmplt(max).all() {
+                self.blend_pixel(pos.x, pos.y, color);
+            }
+        }
     }
 
     fn paint_pixel(&mut self, pos: Vec2, color: Color) {
@@ -123,71 +150,18 @@ impl Canvas {
     fn get_pixel(&mut self, pos: Vec2) -> Option<Color> {
         self.gate.read();
         let (x, y) = index(pos, self.surface.area())?;
+        if self.corners.spilled
+            && let Some(pixel) = self.corners.covered(x, y)
+        {
+            return Some(unpremultiply(pixel));
+        }
         Some(unpremultiply(*self.surface.pixel(x, y)))
-    }
-
-    /// Paints every pixel inside the clip with `color(pos)`, on all cores.
-    ///
-    /// `pos` is the pixel's top left corner in the current coordinates, so with no transform it is
-    /// the pixel's column and row.
-    ///
-    /// ```
-    /// # use onframe::prelude::*;
-    /// let mut canvas = Canvas::new(256, 256);
-    /// canvas.shade(|pos| Color::rgb(pos.x as u8, pos.y as u8, 0));
-    /// assert_eq!(canvas.pixel((7, 9)), Some(Color::rgb(7, 9, 0)));
-    /// ```
-    pub fn shade(&mut self, color: impl Fn(Vec2) -> Color + Sync) {
-        self.shade_runs(&|start, step, run| {
-            // This is compiled with the caller, often unoptimised, where iterators are slow.
-            let (mut index, len) = (0, run.len());
-            while index < len {
-                let steps = index as i32 as f32;
-                run[index] = color(Vec2 {
-                    x: start.x + step.x * steps,
-                    y: start.y + step.y * steps,
-                })
-                .bits();
-                index += 1;
-            }
-        });
-    }
-
-    /// `fill(start, step, run)` writes straight colours for the points `start + step * index`.
-    fn shade_runs(&mut self, fill: &(dyn Fn(Vec2, Vec2, &mut [u32]) + Sync)) {
-        const RUN: usize = 256;
-        let (area, blend, level) = (self.scope.clip.area, self.scope.blend, self.surface.level);
-        let inverse = self.scope.matrix.inverse();
-        let draw = self.admit(const { Digest::name("shade") }, &[]);
-        if area.is_empty() {
-            return;
-        }
-        if let Some(digest) = self.gate.digest() {
-            for pixel in samples(area) {
-                let mut color = [0];
-                fill(inverse.apply(pixel).to_vec2(), Vec2::ZERO, &mut color);
-                digest.add(color);
-            }
-        }
-        self.gate.only_pixels = false;
-        if !draw {
-            return;
-        }
-        self.surface.for_each_row(area, &|y, row| {
-            let mut colors = [0; RUN];
-            for (index, pixels) in row.chunks_mut(RUN).enumerate() {
-                let start = point((area.left as usize + index * RUN) as f64, y as f64);
-                let colors = &mut colors[..pixels.len()];
-                fill(inverse.apply(start).to_vec2(), inverse.x.to_vec2(), colors);
-                raster::blend_run(level, pixels, colors, blend);
-            }
-        });
     }
 
     /// Every pixel as premultiplied `0xAARRGGBB`, row after row with no padding.
     #[inline]
     pub fn pixels(&mut self) -> &[u32] {
-        self.gate.read();
+        self.before_read();
         self.surface.pixels()
     }
 
@@ -202,8 +176,8 @@ impl Canvas {
     /// ```
     #[inline]
     pub fn pixels_mut(&mut self) -> &mut [u32] {
-        if !self.gate.open {
-            self.lend_pixels();
+        if !self.gate.open_to_pixels {
+            self.before_write();
         }
         self.surface.pixels()
     }
@@ -224,14 +198,4 @@ impl Canvas {
         pixels.extend_from_slice(self.pixels());
         Image::from_premultiplied(width, height, pixels)
     }
-}
-
-/// The pixels of `area` that stand for a whole `shade` in the digest, no two in a row or column.
-fn samples(area: Area) -> impl Iterator<Item = Point> {
-    const COUNT: usize = 61;
-    let along = |start: u16, len: usize, step: usize| (start as usize + len * step / COUNT) as f64;
-    (0..COUNT).map(move |step| {
-        let x = along(area.left, area.width(), step);
-        point(x, along(area.top, area.height(), step * 22 % COUNT))
-    })
 }

@@ -1,78 +1,30 @@
-//! The transform, clip and blend mode that draw calls are under.
+//! Calls that change the transform, clip or blend mode for the length of a closure.
 
+use super::corners::TurnedClip;
 use super::digest::{Argument, Digest};
-use super::geometry::{Clip, Matrix, Point};
+use super::geometry::{Clip, Matrix};
+use super::scope::{Outer, Scope};
 use super::{Camera, Canvas};
 use crate::math::{Affine2, Rect};
-use crate::raster::{Area, Blend};
+use crate::raster::Blend;
 
 #[derive(Clone, Copy)]
-pub(super) struct Scope {
-    pub matrix: Matrix,
-    pub clip: Clip,
-    pub blend: Blend,
-    /// Facts about the matrix, worked out once.
-    pub zoom: f64,
-    pub upright: bool,
-    pub uniform: bool,
-    pub shift_only: bool,
-    pub identity: bool,
-    /// The left, top, right and bottom of where `set_pixel` may write straight to memory.
-    pub direct: [f32; 4],
-}
-
-impl Scope {
-    pub fn new(area: Area) -> Self {
-        Self {
-            matrix: Matrix::IDENTITY,
-            clip: Clip::new(area),
-            blend: Blend::Alpha,
-            zoom: 1.0,
-            upright: true,
-            uniform: true,
-            shift_only: true,
-            identity: true,
-            direct: [0.0; 4],
-        }
-        .with_direct(true)
-    }
-
-    fn with_direct(self, open: bool) -> Self {
-        let Area {
-            left,
-            top,
-            right,
-            bottom,
-        } = self.clip.area;
-        let allowed = open && self.identity && self.blend == Blend::Alpha;
-        Self {
-            direct: if allowed {
-                [left as f32, top as f32, right as f32, bottom as f32]
-            } else {
-                [0.0; 4]
-            },
-            ..self
-        }
-    }
+enum Change {
+    Matrix(Matrix),
+    Clip(Rect),
+    Blend(Blend),
 }
 
 /// Ends a scope when dropped, so that a panic ends it too.
 struct Entered<'a> {
     canvas: &'a mut Canvas,
-    outer: Scope,
-    area: Area,
+    outer: Outer,
 }
 
 impl Drop for Entered<'_> {
-    #[inline]
     fn drop(&mut self) {
-        if !self.canvas.gate.open {
-            self.canvas.admit(const { Digest::name("end") }, &[]);
-        }
-        // The scope's closure may have put a canvas of another size in this one's place.
-        if self.canvas.surface.area() == self.area {
-            self.canvas.scope = self.outer;
-        }
+        self.canvas.admit(const { Digest::name("end") }, &[]);
+        self.canvas.end(&self.outer);
     }
 }
 
@@ -88,8 +40,7 @@ impl Canvas {
     /// assert_eq!(canvas.pixel((69, 69)), Some(Color::RED));
     /// ```
     pub fn with_camera<R>(&mut self, camera: Camera, draw: impl FnOnce(&mut Self) -> R) -> R {
-        self.enter("with_camera", &camera);
-        self.within(self.transformed(camera.matrix(self.size())), draw)
+        draw(self.enter_camera(camera).canvas)
     }
 
     /// Runs `draw` with its coordinates moved, turned, scaled or sheared by `transform`.
@@ -106,8 +57,7 @@ impl Canvas {
         transform: Affine2,
         draw: impl FnOnce(&mut Self) -> R,
     ) -> R {
-        self.enter("with_transform", &transform);
-        self.within(self.transformed(transform.into()), draw)
+        draw(self.enter_transform(transform).canvas)
     }
 
     /// Runs `draw`, letting it change only the pixels in `rect`, which is in the current coordinates.
@@ -119,12 +69,8 @@ impl Canvas {
     /// assert_eq!(canvas.pixel((50, 0)), Some(Color::TRANSPARENT));
     /// ```
     pub fn with_clip<R>(&mut self, rect: Rect, draw: impl FnOnce(&mut Self) -> R) -> R {
-        self.enter("with_clip", &rect);
-        let scope = self.clipped(rect);
-        let before = self.keep_corners(scope.clip.area);
-        let result = self.within(scope, draw);
-        self.restore_corners(scope.clip.area, rect, &before);
-        result
+        let name = const { Digest::name("with_clip") };
+        draw(self.enter(name, &rect, Change::Clip(rect)).canvas)
     }
 
     /// Runs `draw` with another way of combining colours.
@@ -137,14 +83,8 @@ impl Canvas {
     /// assert_eq!(canvas.pixel((5, 5)), Some(Color::YELLOW));
     /// ```
     pub fn with_blend<R>(&mut self, blend: Blend, draw: impl FnOnce(&mut Self) -> R) -> R {
-        self.enter("with_blend", &blend);
-        self.within(
-            Scope {
-                blend,
-                ..self.scope
-            },
-            draw,
-        )
+        let name = const { Digest::name("with_blend") };
+        draw(self.enter(name, &blend, Change::Blend(blend)).canvas)
     }
 
     /// The upright box, in the current coordinates, around all that can be drawn on.
@@ -173,92 +113,111 @@ impl Canvas {
         self.scope.blend
     }
 
+    /// Whether a call may reach every pixel.
+    pub(super) fn is_unclipped(&self) -> bool {
+        let twin = self.sharp.as_ref().map(|sharp| &sharp.twin);
+        self.scope.clip.area == self.surface.area()
+            && self.corners.clips.is_empty()
+            && twin.is_none_or(Self::is_unclipped)
+    }
+
     /// Leaves every scope.
     pub(super) fn reset_scopes(&mut self) {
-        self.scope = Scope::new(self.surface.area()).with_direct(self.gate.open);
-    }
-
-    fn enter(&mut self, name: &str, argument: &dyn Argument) {
-        if !self.gate.open {
-            self.admit(Digest::name(name), &[argument]);
+        self.scope = Scope::new(self.surface.area());
+        self.corners.clips.clear();
+        self.corners.spilled = false;
+        if let Some(sharp) = &mut self.sharp {
+            sharp.reset_scopes();
         }
+        self.update_gate();
     }
 
-    fn within<R>(&mut self, scope: Scope, draw: impl FnOnce(&mut Self) -> R) -> R {
-        let entered = Entered {
-            outer: std::mem::replace(&mut self.scope, scope.with_direct(self.gate.open)),
-            area: self.surface.area(),
-            canvas: self,
-        };
-        draw(entered.canvas)
+    fn enter_camera(&mut self, camera: Camera) -> Entered<'_> {
+        let change = self.transformed(match self.pixel_art {
+            true => camera.steady_matrix(self.size()),
+            false => camera.matrix(self.size()),
+        });
+        let entered = self.enter(const { Digest::name("with_camera") }, &camera, change);
+        entered.canvas.scope.steady = entered.canvas.pixel_art;
+        entered
     }
 
-    fn transformed(&self, inner: Matrix) -> Scope {
+    fn enter_transform(&mut self, transform: Affine2) -> Entered<'_> {
+        let change = self.transformed(transform.into());
+        self.enter(const { Digest::name("with_transform") }, &transform, change)
+    }
+
+    fn transformed(&self, inner: Matrix) -> Change {
         let mut matrix = self.scope.matrix.after(inner);
         if self.pixel_art {
             // Otherwise things that stand still would shiver against each other as the view moves.
             matrix.shift = matrix.shift.snap();
         }
-        let zoom = matrix.zoom();
-        if !(matrix.is_finite() && (1e-30..1e30).contains(&zoom)) {
-            return Scope {
-                clip: Clip::new(Area::default()),
-                ..self.scope
-            };
-        }
-        Scope {
-            matrix,
-            zoom,
-            upright: matrix.is_upright(),
-            uniform: matrix.is_uniform(),
-            shift_only: (matrix.x, matrix.y) == (Matrix::IDENTITY.x, Matrix::IDENTITY.y),
-            identity: matrix == Matrix::IDENTITY,
-            ..self.scope
+        Change::Matrix(matrix)
+    }
+
+    fn enter(&mut self, name: u64, argument: &dyn Argument, change: Change) -> Entered<'_> {
+        self.admit(name, &[argument]);
+        Entered {
+            outer: self.begin(change),
+            canvas: self,
         }
     }
 
-    fn clipped(&self, rect: Rect) -> Scope {
-        let area = self
-            .snapped_box(rect.pos, rect.size)
-            .and_then(|(min, max)| self.scope.clip.cut(min, max));
-        Scope {
-            clip: Clip::new(area.unwrap_or_default()),
-            ..self.scope
+    fn begin(&mut self, change: Change) -> Outer {
+        if let Some(sharp) = &mut self.sharp {
+            let outer = sharp.twin.begin(match change {
+                Change::Matrix(matrix) => Change::Matrix(sharp.matrix().after(matrix)),
+                other => other,
+            });
+            sharp.outer.push(outer);
         }
-    }
-
-    /// Commands are clipped to upright boxes only. For a turned clip, the pixels of its box are
-    /// kept, and those outside it are put back afterwards.
-    fn keep_corners(&mut self, area: Area) -> Vec<u32> {
-        let mut kept = Vec::new();
-        if !self.scope.upright && !self.gate.blind {
-            let stride = self.surface.width;
-            for y in area.top as usize..area.bottom as usize {
-                kept.extend(
-                    &self.surface.pixels()[y * stride + area.left as usize..][..area.width()],
-                );
-            }
-        }
-        kept
-    }
-
-    fn restore_corners(&mut self, area: Area, rect: Rect, kept: &[u32]) {
-        let size = self.surface.area();
-        if kept.is_empty() || area.right > size.right || area.bottom > size.bottom {
-            return;
-        }
-        let inverse = self.scope.matrix.inverse();
-        self.surface.for_each_row(area, &|y, row| {
-            let kept = &kept[(y - area.top as usize) * area.width()..];
-            for (x, pixel) in row.iter_mut().enumerate() {
-                let center = Point {
-                    x: (area.left as usize + x) as f64 + 0.5,
-                    y: y as f64 + 0.5,
-                };
-                if !rect.contains(inverse.apply(center).to_vec2()) {
-                    *pixel = kept[x];
+        let mut outer = Outer {
+            scope: self.scope,
+            area: self.surface.area(),
+            ends_turned_clip: false,
+        };
+        match change {
+            Change::Matrix(matrix) => self.scope = self.scope.with_matrix(matrix),
+            Change::Blend(blend) => self.scope.blend = blend,
+            Change::Clip(rect) => {
+                let area = self
+                    .snapped_box(rect.pos, rect.size)
+                    .and_then(|(min, max)| self.scope.clip.cut(min, max));
+                self.scope.clip = Clip::new(area.unwrap_or_default());
+                if let Some(area) = area.filter(|_| !self.scope.upright) {
+                    self.restore_corners();
+                    let inverse = self.scope.matrix.inverse();
+                    self.corners.clips.push(TurnedClip {
+                        rect,
+                        inverse,
+                        area,
+                    });
+                    outer.ends_turned_clip = true;
                 }
             }
-        });
+        }
+        self.update_gate();
+        outer
+    }
+
+    fn end(&mut self, outer: &Outer) {
+        // The scope's closure may have put a canvas of another size in this one's place.
+        if self.surface.area() != outer.area {
+            return;
+        }
+        if let Some(sharp) = &mut self.sharp
+            && let Some(outer) = sharp.outer.pop()
+        {
+            sharp.twin.end(&outer);
+        }
+        if outer.ends_turned_clip {
+            self.restore_corners();
+            self.corners.clips.pop();
+            // This may be the middle of a call, which will draw more without asking.
+            self.keep_corners();
+        }
+        self.scope = outer.scope;
+        self.update_gate();
     }
 }

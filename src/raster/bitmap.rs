@@ -74,10 +74,18 @@ impl Bitmap {
         pixels.reserve_exact(SLACK);
         pixels.extend([0; SLACK]);
         Self {
+            blocks,
+            ..Self::unscanned(width, height, pixels)
+        }
+    }
+
+    /// For pixels that are drawn too few times to repay a look at their opacity.
+    pub(super) fn unscanned(width: usize, height: usize, padded: Vec<u32>) -> Self {
+        Self {
             width,
             height,
-            padded: pixels,
-            blocks,
+            padded,
+            blocks: Vec::new(),
             solid_columns: OnceLock::new(),
         }
     }
@@ -105,6 +113,9 @@ impl Bitmap {
     pub fn opacity(&self, region: Area) -> Opacity {
         if region.is_empty() {
             return Opacity::INVISIBLE;
+        }
+        if self.blocks.is_empty() {
+            return Opacity(Opacity::CLEAR | Opacity::PARTIAL | Opacity::SOLID | Opacity::COLORED);
         }
         let blocks = |from: u16, to: u16| from as usize / BLOCK..(to as usize).div_ceil(BLOCK);
         let mut kinds = 0;

@@ -6,6 +6,7 @@
 
 mod area;
 mod bitmap;
+mod blur;
 mod color;
 mod color_names;
 mod command;
@@ -25,6 +26,6 @@ pub use command::Blend;
 pub(crate) use command::{Blit, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, TileRow};
 pub(crate) use kernels::blend_run;
 pub(crate) use lanes::Level;
-pub(crate) use pixel::{blend, premultiply, unpremultiply};
+pub(crate) use pixel::{blend, premultiply, premultiply_run, unpremultiply};
 pub(crate) use scale::Scaler;
 pub(crate) use surface::Surface;

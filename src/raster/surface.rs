@@ -1,13 +1,21 @@
 //! A buffer of pixels with the commands that are yet to be drawn on it.
 
-use std::sync::{Mutex, PoisonError};
+use std::any::Any;
+use std::mem;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::blur::{self, Source};
 use super::kernels::{self, Band, Scratch};
 use super::list::List;
-use super::{Area, BAND, Command, Level, Op, SLACK, pixel, threads};
+use super::{Area, BAND, Bitmap, Command, Level, Op, SLACK, pixel, threads};
 
 /// How many times over the picture must be painted opaque for culling to pay.
 const CULL_LAYERS: u64 = 4;
+
+/// What a program's own code takes for a pixel. It may be slow, so this is a high guess.
+const CALLER_NANOS: usize = 20;
+
+type Rewrite<'a> = dyn Fn(&[u32], usize, &mut [u32]) + Sync + 'a;
 
 /// Pixels that start on a cache line and are followed by [`SLACK`] spare ones.
 #[derive(Default)]
@@ -46,7 +54,11 @@ pub(crate) struct Surface {
     /// A fixed number of threads, in place of as many as the work repays.
     pub threads: Option<usize>,
     pixels: Aligned,
-    /// Commands are waiting. Asking the list would be a call in an unoptimised build.
+    /// Where an effect works before its result becomes the pixels.
+    spare: Aligned,
+    /// The pixels while they are lent, and what the borrower made of them.
+    loan: Option<(Arc<Bitmap>, Box<dyn Any + Send + Sync>)>,
+    /// Commands are waiting, or the pixels are lent. Asking the list would be a call in an unoptimised build.
     waiting: bool,
     workers: Vec<Mutex<Worker>>,
 }
@@ -62,6 +74,8 @@ impl Surface {
                 .expect("the lowest level is always there"),
             threads: None,
             pixels: Aligned::default(),
+            spare: Aligned::default(),
+            loan: None,
             waiting: false,
             workers: vec![Mutex::default()],
         };
@@ -72,7 +86,7 @@ impl Surface {
     /// Changes the size and forgets the commands, leaving the pixels with any values.
     pub fn reset(&mut self, width: usize, height: usize) {
         self.discard();
-
+        self.flush();
         self.pixels.reserve(width * height);
         (self.width, self.height) = (width, height);
     }
@@ -95,7 +109,7 @@ impl Surface {
     /// Drops the commands not yet drawn.
     pub fn discard(&mut self) {
         self.list.clear();
-        self.waiting = false;
+        self.waiting = self.loan.is_some();
     }
 
     #[inline(always)]
@@ -124,25 +138,97 @@ impl Surface {
         &mut self.pixels.buffer[self.pixels.start + y * self.width + x]
     }
 
+    /// Lends the pixels as a bitmap, to `borrower`, until they are next needed here. Only if the
+    /// bitmap is still in use by then are they copied.
+    pub fn lend<T: Any + Send + Sync>(&mut self, borrower: fn(Arc<Bitmap>) -> T) -> &T {
+        if self.loan.is_none() || !self.list.commands.is_empty() {
+            self.flush();
+            let Aligned { mut buffer, start } = mem::take(&mut self.pixels);
+            if start > 0 {
+                // A bitmap starts where its buffer does. From now on the surface does too.
+                buffer.copy_within(start.., 0);
+            }
+            let bitmap = Arc::new(Bitmap::unscanned(self.width, self.height, buffer.into()));
+            self.loan = Some((bitmap.clone(), Box::new(borrower(bitmap))));
+            self.waiting = true;
+        }
+        let made = self.loan.as_ref().and_then(|(_, made)| made.downcast_ref());
+        made.expect("a surface has one kind of borrower")
+    }
+
+    fn end_loan(&mut self) {
+        if let Some((bitmap, made)) = self.loan.take() {
+            drop(made);
+            let pixels = Arc::try_unwrap(bitmap)
+                .map_or_else(|used| used.padded.clone(), |bitmap| bitmap.padded);
+            self.pixels.buffer = pixels.into();
+        }
+    }
+
+    /// How many threads to give `area`, at about `nanos` a pixel.
+    fn threads_for(&self, area: Area, nanos: usize) -> usize {
+        let nanos = nanos as u64 * (area.width() * area.height()) as u64;
+        self.threads.unwrap_or_else(|| threads::count_for(nanos))
+    }
+
     /// Calls `paint(y, row)` for the part of each row that is in `area`, on every core.
     pub fn for_each_row(&mut self, area: Area, paint: &(dyn Fn(usize, &mut [u32]) + Sync)) {
-        const ROWS: usize = 4;
-        // The caller's code may be slow, so guess high.
-        let nanos = 20 * (area.width() * area.height()) as u64;
-        let threads = self.threads.unwrap_or_else(|| threads::count_for(nanos));
-        let (width, top) = (self.width, area.top as usize);
-        let rows = &mut self.pixels()[top * width..area.bottom as usize * width];
-        threads::share(rows, ROWS * width, threads, &|_, index, rows| {
-            for (y, row) in rows.chunks_mut(width).enumerate() {
-                let row = &mut row[area.left as usize..area.right as usize];
-                paint(top + index * ROWS + y, row);
-            }
+        let (width, threads) = (self.width, self.threads_for(area, CALLER_NANOS));
+        share_rows(self.pixels(), width, area, threads, paint);
+    }
+
+    /// Like [`Self::for_each_row`], but `paint(before, y, row)` must write the whole row, and is
+    /// given all the pixels as they were.
+    pub fn rewrite(&mut self, area: Area, paint: &Rewrite<'_>) {
+        let (width, threads) = (self.width, self.threads_for(area, CALLER_NANOS));
+        self.flush();
+        self.spare.reserve(width * self.height);
+        let whole = area == self.area();
+        let (pixels, spare) = (self.pixels.padded(), self.spare.padded());
+        share_rows(spare, width, area, threads, &|y, row| paint(pixels, y, row));
+        if whole {
+            return mem::swap(&mut self.pixels, &mut self.spare);
+        }
+        share_rows(pixels, width, area, 1, &|y, row| {
+            row.copy_from_slice(&spare[y * width + area.left as usize..][..row.len()]);
         });
+    }
+
+    /// Blurs `area`, which is not empty, as if nothing lay outside it.
+    pub fn blur(&mut self, area: Area, radius: usize) {
+        let (across, down, width) = (area.width(), area.height(), self.width);
+        let how = (self.level, self.threads_for(area, 2));
+        self.flush();
+        self.spare.reserve(across * down);
+        let rows = &mut self.pixels.padded()[area.top as usize * width..];
+        let (left, turned) = (area.left as usize, self.spare.padded());
+        let source = Source {
+            pixels: &rows[left..],
+            stride: width,
+            lines: down,
+        };
+        blur::columns_to_rows(how, source, radius, &mut turned[..across * down], [0, down]);
+        let source = Source {
+            pixels: turned,
+            stride: down,
+            lines: across,
+        };
+        blur::columns_to_rows(
+            how,
+            source,
+            radius,
+            &mut rows[..down * width],
+            [left, width],
+        );
     }
 
     #[cold]
     #[inline(never)]
     fn draw(&mut self) {
+        self.end_loan();
+        if self.list.commands.is_empty() {
+            return self.discard();
+        }
         let Self {
             width,
             height,
@@ -209,12 +295,32 @@ impl Surface {
     }
 }
 
+fn share_rows(
+    pixels: &mut [u32],
+    width: usize,
+    area: Area,
+    threads: usize,
+    paint: &(dyn Fn(usize, &mut [u32]) + Sync),
+) {
+    const ROWS: usize = 4;
+    let top = area.top as usize;
+    let rows = &mut pixels[top * width..area.bottom as usize * width];
+    threads::share(rows, ROWS * width, threads, &|_, index, rows| {
+        for (y, row) in rows.chunks_mut(width).enumerate() {
+            let row = &mut row[area.left as usize..area.right as usize];
+            paint(top + index * ROWS + y, row);
+        }
+    });
+}
+
 impl Clone for Surface {
     fn clone(&self) -> Self {
         let mut copy = Self::new(self.width, self.height);
-        let len = self.width * self.height;
-        copy.pixels()
-            .copy_from_slice(&self.pixels.buffer[self.pixels.start..][..len]);
+        let pixels = match &self.loan {
+            Some((bitmap, _)) => bitmap.pixels(),
+            None => &self.pixels.buffer[self.pixels.start..][..self.width * self.height],
+        };
+        copy.pixels().copy_from_slice(pixels);
         (copy.list, copy.waiting) = (self.list.clone(), self.waiting);
         copy
     }

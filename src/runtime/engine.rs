@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::{Ctx, Elapsed, Program, Settings, Stage, Stopwatch};
 use crate::canvas::{Canvas, Digest};
 use crate::input::{Event, View};
-use crate::math::Vec2;
+use crate::math::{IVec2, Vec2};
 use crate::raster::Color;
 use crate::ui::Ui;
 
@@ -22,7 +22,9 @@ pub(crate) struct Engine<P: ?Sized> {
     pub ctx: Ctx,
     pub ui: Ui,
     pub canvas: Canvas,
-    /// A kept background must not keep the widgets, so they are drawn on this copy of it.
+    /// The pixels to draw on if they are more than the canvas has. No hook can see it.
+    pub resolution: IVec2,
+    /// Widgets go on this copy if the canvas would keep them, or is not sharp.
     with_ui: Option<Canvas>,
     expanded: Vec<Event>,
     pub stopwatch: Stopwatch,
@@ -39,6 +41,7 @@ impl<P> Engine<P> {
             ctx,
             ui: Ui::default(),
             canvas,
+            resolution: IVec2::ZERO,
             with_ui: None,
             expanded: Vec::new(),
             stopwatch: Stopwatch::start(|| Duration::ZERO),
@@ -172,22 +175,33 @@ impl Engine<dyn Program + '_> {
         rendered
     }
 
-    /// Gives the canvas this size, keeping what is on a kept background.
+    /// Gives the canvas this size and the resolution, keeping what is on it.
     pub fn fit_canvas(&mut self, size: Vec2) {
-        if self.canvas.size() != size {
-            let mut old = mem::replace(&mut self.canvas, blank_canvas(size, &self.settings));
-            if self.settings.background.is_none() {
-                self.canvas.draw(&old.to_image(), (0, 0));
-            }
-        }
+        let background = self.settings.background.unwrap_or(Color::BLACK);
+        let resolution = if self.is_sharp() {
+            self.resolution
+        } else {
+            IVec2::ZERO
+        };
+        self.canvas.fit(size, resolution, background);
+    }
+
+    fn is_sharp(&self) -> bool {
+        self.settings.sharp && !self.settings.pixel_art
     }
 
     pub fn draw_ui(&mut self) {
-        if self.settings.background.is_none() && !self.ui.is_empty() {
+        let kept = self.settings.background.is_none();
+        if kept && self.canvas.has_twin() {
+            // No `clear` will discard these calls, and drawing them all at once would be a stall.
+            self.canvas.flush();
+        }
+        let coarse = !self.is_sharp() && self.resolution != IVec2::ZERO;
+        if (kept || coarse) && !self.ui.is_empty() {
             let copy = self
                 .with_ui
                 .get_or_insert_with(|| blank_canvas(self.canvas.size(), &self.settings));
-            copy.copy_from(&mut self.canvas);
+            copy.copy_sharply(&mut self.canvas, self.resolution);
         } else {
             self.with_ui = None;
         }

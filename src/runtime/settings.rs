@@ -25,6 +25,10 @@ macro_rules! with_every_setting {
             /// The default is `false`.
             #[builder(default)]
             pixel_art: bool,
+            /// Draws at the window's own pixels. With `false`, as under `pixel_art`, the picture is
+            /// drawn at the canvas's size and enlarged. The default is `true`.
+            #[builder(default = "true")]
+            sharp: bool,
             /// Lets the user resize the window. The canvas keeps its size and shape, with bars
             /// around it. The default is `true`.
             #[builder(default = "true")]

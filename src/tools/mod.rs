@@ -6,6 +6,7 @@ mod frame;
 mod governor;
 mod options;
 mod replay;
+mod resolution;
 mod router;
 // A page cannot catch a panic or reload a file.
 #[cfg_attr(target_arch = "wasm32", expect(dead_code))]

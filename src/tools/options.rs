@@ -18,6 +18,8 @@ pub(crate) struct Options {
     pub replay_text: Option<String>,
     pub resume: Option<PathBuf>,
     pub gif: Option<PathBuf>,
+    /// The pixels to a unit in screenshots and GIFs.
+    pub zoom: Option<f32>,
     pub started_by_cargo: bool,
 }
 
@@ -51,6 +53,7 @@ impl Options {
             replay_text: None,
             resume: path("ONFRAME_RESUME"),
             gif: path("ONFRAME_GIF"),
+            zoom: text("ONFRAME_ZOOM").map(zoom).transpose()?,
             started_by_cargo: text("CARGO_MANIFEST_DIR").is_some(),
         };
         ensure!(
@@ -62,6 +65,13 @@ impl Options {
         }
         Ok(options)
     }
+}
+
+fn zoom(value: OsString) -> Result<f32> {
+    let number = value.to_str().and_then(|value| value.trim().parse().ok());
+    number.filter(|zoom| *zoom >= 1.0).with_context(|| {
+        format!("ONFRAME_ZOOM is {value:?}; it must be the pixels to a unit, 1 or more, such as 4")
+    })
 }
 
 #[cfg(test)]

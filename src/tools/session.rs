@@ -17,6 +17,7 @@ use super::governor::Governor;
 use super::replay::playback::Playback;
 use super::replay::recorder::Recorder;
 use super::replay::recording::Recording;
+use super::resolution::{Cost, Resolution};
 use super::router::Router;
 use super::{FrameInput, FrameOutput, Options};
 use crate::canvas::Canvas;
@@ -79,6 +80,7 @@ pub(crate) struct Session<P: ?Sized> {
     controls: Controls,
     router: Router,
     governor: Governor,
+    resolution: Resolution,
     recording: Recording,
     history: History,
     capture: Capture,
@@ -94,7 +96,7 @@ impl<'a, S> Session<WithHooks<'a, S>> {
         options: Options,
         mut host: Host,
     ) -> Result<Self> {
-        let capture = Capture::new(&options)?;
+        let capture = Capture::new(&options, settings.canvas_size())?;
         let dev_tools = settings.dev_tools.unwrap_or(options.started_by_cargo);
         let (mode, recording, seed) = choose_mode(&options, &settings, &mut host, dev_tools)?;
         let ctx = Ctx::new(&settings, seed, Box::new(recording.journal.clone()));
@@ -106,6 +108,7 @@ impl<'a, S> Session<WithHooks<'a, S>> {
             controls: Controls::new(dev_tools, &settings),
             router: Router::new(settings.canvas_size()),
             governor: Governor::default(),
+            resolution: Resolution::default(),
             recording,
             history: History::default(),
             capture,
@@ -189,6 +192,7 @@ impl Session<dyn Program + '_> {
     pub fn start(&mut self) -> Result<()> {
         self.mention_old_checks();
         self.engine.start()?;
+        self.choose_resolution(&FrameInput::default());
         self.recording.note_saves();
         self.catch_up()?;
         // Only now, so that a run which never got going leaves an older file whole. A resumed file
@@ -204,6 +208,7 @@ impl Session<dyn Program + '_> {
         if let Some(fullscreen) = input.fullscreen {
             self.engine.ctx.world.window.fullscreen = fullscreen;
         }
+        self.choose_resolution(input);
         let mut batch = mem::take(&mut self.batch);
         let for_game = self.controls.filter(&input.events);
         self.router.route(for_game, &mut batch);
@@ -216,6 +221,21 @@ impl Session<dyn Program + '_> {
             self.overlay.notify(hint);
         }
         Ok(self.is_running().then(|| self.output()))
+    }
+
+    fn choose_resolution(&mut self, input: &FrameInput) {
+        let (size, settings) = (self.engine.ctx.world.size, &self.engine.settings);
+        // Taken, since a paused frame runs no stage.
+        let stages = mem::take(&mut self.engine.stopwatch.stages);
+        let cost = Cost {
+            elapsed: input.elapsed,
+            period: period(settings.nominal_frame_rate()),
+            busy: stages.iter().sum::<Duration>() + input.present_took,
+            drawing: stages[Stage::Render as usize] + input.present_took,
+        };
+        let kept = settings.background.is_none() && !settings.follow_window;
+        self.engine.resolution = (self.capture.resolution(size))
+            .unwrap_or_else(|| self.resolution.choose(size, input.resolution, kept, cost));
     }
 
     /// Moves the game forwards, backwards or not at all.
@@ -271,7 +291,7 @@ impl Session<dyn Program + '_> {
     fn note_timings(&mut self, updates: u64) {
         if self.controls.overlay {
             // Drawing is put off until the pixels are read, and belongs to render.
-            self.engine.picture().flush();
+            self.engine.picture().sharpest().flush();
             self.engine.stopwatch.lap(Stage::Render);
         }
         let stages = self.engine.stopwatch.stages;
@@ -295,7 +315,9 @@ impl Session<dyn Program + '_> {
     fn film(&mut self, duration: Duration) -> Result<()> {
         if self.capture.filming() && !matches!(self.mode, Mode::Resume(_)) {
             let start = (self.host.now)();
-            match self.capture.film(self.engine.picture(), duration) {
+            let film =
+                |capture: &mut Capture, picture: &mut Canvas| capture.film(picture, duration);
+            match self.capture.zoomed(self.engine.picture(), film) {
                 Err(error) if self.capture.started_by_key => {
                     self.overlay.notify(format_args!("{error:#}"))
                 }
@@ -315,7 +337,7 @@ impl Session<dyn Program + '_> {
             return;
         };
         let start = (self.host.now)();
-        match action(&mut self.capture, self.engine.picture()) {
+        match self.capture.zoomed(self.engine.picture(), action) {
             Ok(message) => self.overlay.notify(message),
             Err(error) => self.overlay.notify(format_args!("{error:#}")),
         }
@@ -328,12 +350,14 @@ impl Session<dyn Program + '_> {
         let world = &mut self.engine.ctx.world;
         world.window.locked = is_played && world.locks_mouse;
         world.window.text = world.takes_text.clone().filter(|_| is_played);
-        let scale = self.settings().scale;
+        let (scale, resolution) = (self.settings().scale, self.engine.resolution);
         let (mut picture, ctx) = self.engine.picture_and_ctx();
         let size = picture.size();
+        picture = picture.sharpest();
         if self.host.watched {
             let filming = self.capture.filming();
-            picture = self.overlay.over(picture, scale, &self.controls, filming);
+            let sizes = (size * scale as f32, resolution);
+            picture = self.overlay.over(picture, sizes, &self.controls, filming);
         }
         FrameOutput {
             picture,
@@ -357,7 +381,7 @@ impl Session<dyn Program + '_> {
         let captured = if never_drew {
             Ok(())
         } else {
-            self.capture.finish(self.engine.picture())
+            self.capture.zoomed(self.engine.picture(), Capture::finish)
         };
         ending.map(|result| result.and(closed).and(captured).and(self.end_replay()))
     }

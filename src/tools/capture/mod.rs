@@ -14,10 +14,13 @@ use anyhow::{Context, Result, ensure};
 use self::gif::Film;
 use super::Options;
 use crate::canvas::{Canvas, is_png_name};
+use crate::math::{IVec2, MAX_SIDE, Vec2};
 
 pub(crate) struct Capture {
     screenshot: Option<PathBuf>,
     film: Option<Film>,
+    /// The pixels to a unit, if they are not one.
+    zoom: Option<f32>,
     /// A key pressed in passing is no reason to end someone's game if the capture fails.
     pub started_by_key: bool,
     /// Time spent waiting for files, which the game must not make up for.
@@ -26,7 +29,7 @@ pub(crate) struct Capture {
 
 impl Capture {
     /// Refuses a path that is sure to fail now, not after the user has played for an hour.
-    pub fn new(options: &Options) -> Result<Self> {
+    pub fn new(options: &Options, size: Vec2) -> Result<Self> {
         let paths = [
             ("ONFRAME_SCREENSHOT", &options.screenshot),
             ("ONFRAME_GIF", &options.gif),
@@ -63,6 +66,14 @@ impl Capture {
                 path.display()
             );
         }
+        if let Some(zoom) = options.zoom {
+            let most = MAX_SIDE as f32 / size.max_element();
+            ensure!(
+                zoom <= most,
+                "ONFRAME_ZOOM is {zoom}, but a picture has at most {MAX_SIDE} pixels a side; use {} or less",
+                most.floor()
+            );
+        }
         let film = options
             .gif
             .clone()
@@ -72,9 +83,34 @@ impl Capture {
         Ok(Self {
             screenshot: options.screenshot.clone(),
             film,
+            zoom: options.zoom,
             started_by_key: false,
             delay: Duration::ZERO,
         })
+    }
+
+    /// The pixels that a canvas of `size` must be drawn on, whatever the window.
+    pub fn resolution(&self, size: Vec2) -> Option<IVec2> {
+        let zoom = self.zoom?.min(MAX_SIDE as f32 / size.max_element());
+        Some((size * zoom).round().as_ivec2())
+    }
+
+    /// Lets `save` have the picture at the zoom that was asked for.
+    pub fn zoomed<R>(
+        &mut self,
+        picture: &mut Canvas,
+        save: impl FnOnce(&mut Self, &mut Canvas) -> R,
+    ) -> R {
+        let Some(pixels) = self.resolution(picture.size()) else {
+            return save(self, picture);
+        };
+        let picture = picture.sharpest();
+        if picture.size().as_ivec2() == pixels {
+            return save(self, picture);
+        }
+        let mut enlarged = Canvas::new(pixels.x, pixels.y);
+        enlarged.fill_with(picture);
+        save(self, &mut enlarged)
     }
 
     pub fn filming(&self) -> bool {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::keys::{self, Controls};
 use crate::canvas::{Canvas, TextStyle};
-use crate::math::{MAX_SIDE, Vec2, vec2};
+use crate::math::{Affine2, IVec2, MAX_SIDE, Vec2, vec2};
 use crate::raster::Color;
 
 const FRAMES: usize = 108;
@@ -68,11 +68,12 @@ impl Overlay {
         (self.notice, self.notice_left) = (message.to_string(), Duration::from_secs(3));
     }
 
-    /// `picture`, or a copy with the tools on it, `scale` times the size so that they stay small.
+    /// `picture`, or a copy of it at `resolution` with the tools on it. They are laid out for a
+    /// window of `size`, and grow with it.
     pub fn over<'a>(
         &'a mut self,
         picture: &'a mut Canvas,
-        scale: u32,
+        (size, resolution): (Vec2, IVec2),
         controls: &Controls,
         filming: bool,
     ) -> &'a mut Canvas {
@@ -86,26 +87,33 @@ impl Overlay {
         if !controls.overlay && !badges.iter().any(|(shown, _)| *shown) {
             return picture;
         }
-        let size = (picture.size() * scale as f32).min(Vec2::splat(MAX_SIDE as f32));
-        self.screen.take_if(|screen| screen.size() != size);
+        let pixels = if resolution == IVec2::ZERO {
+            size
+        } else {
+            resolution.as_vec2()
+        };
+        let pixels = pixels.min(Vec2::splat(MAX_SIDE as f32));
+        self.screen.take_if(|screen| screen.size() != pixels);
         let screen = self
             .screen
-            .get_or_insert_with(|| Canvas::new(size.x, size.y));
-        let extent = size.to_array().map(|side| side as usize);
-        screen.set_pixel_art(picture.is_pixel_art());
-        picture.scale_into(screen.pixels_mut(), extent[0], [0, 0], extent);
+            .get_or_insert_with(|| Canvas::new(pixels.x, pixels.y));
+        screen.fill_with(picture);
 
-        let mut corner = vec2(size.x - 4.0, size.y - 4.0);
-        for (_, text) in badges.into_iter().filter(|(shown, _)| *shown) {
-            let style = TextStyle::new(Color::WHITE).wrap(size.x - 20.0);
-            let extent = style.measure(text) + vec2(12.0, 6.0);
-            screen.fill_rect(corner, -extent, PANEL);
-            screen.text(text, corner - extent + vec2(6.0, 3.0), style);
-            corner.y -= extent.y + 2.0;
-        }
-        if controls.overlay {
-            draw_panel(screen, &self.timings[..FRAMES - 1], controls);
-        }
+        let zoom = Affine2::from_scale(Vec2::splat((pixels / size).min_element()));
+        screen.with_transform(zoom, |screen| {
+            let mut corner = size - 4.0;
+            for (_, text) in badges.into_iter().filter(|(shown, _)| *shown) {
+                let style = TextStyle::new(Color::WHITE).wrap(size.x - 20.0);
+                let extent = style.measure(text) + vec2(12.0, 6.0);
+                screen.fill_rect(corner, -extent, PANEL);
+                screen.text(text, corner - extent + vec2(6.0, 3.0), style);
+                corner.y -= extent.y + 2.0;
+            }
+            if controls.overlay {
+                let corner = vec2(size.x - WIDTH - 4.0, 4.0);
+                draw_panel(screen, corner, &self.timings[..FRAMES - 1], controls);
+            }
+        });
         screen
     }
 }
@@ -114,8 +122,7 @@ fn millis(time: Duration) -> f32 {
     time.as_secs_f32() * 1e3
 }
 
-fn draw_panel(screen: &mut Canvas, timings: &[Timing], controls: &Controls) {
-    let corner = vec2(screen.size().x - WIDTH - 4.0, 4.0);
+fn draw_panel(screen: &mut Canvas, corner: Vec2, timings: &[Timing], controls: &Controls) {
     screen.fill_rect(corner, (WIDTH, 7.0 * LINE + 56.0), PANEL);
     let cell = |index: usize, top: f32| {
         corner
