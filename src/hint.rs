@@ -11,7 +11,6 @@ thread_local! {
 }
 
 /// Gives `advice` the first time that this line is reached; later it is not even formatted.
-#[allow(dead_code)]
 #[cold]
 #[track_caller]
 pub(crate) fn once(advice: Arguments<'_>) {

@@ -93,7 +93,7 @@ pub use math::{
     Affine2, Circle, Hitbox, IVec2, Interval, IntoVec2, Number, Rect, Timer, Vec2, ease, ivec2,
     vec2,
 };
-pub use raster::{Blend, Color};
+pub use raster::{Blend, Channel, Color};
 pub use runtime::{Ctx, Outcome};
 pub use testing::Headless;
 pub use ui::{SliderValue, Ui};

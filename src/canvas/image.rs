@@ -43,20 +43,10 @@ pub(super) struct View {
 }
 
 impl View {
-    fn new(bitmap: &Bitmap, wanted: Area) -> Self {
-        let region = within(bitmap, wanted);
+    pub fn new(bitmap: &Bitmap, wanted: Area) -> Self {
+        let region = bitmap.within(wanted);
         let opacity = bitmap.opacity(region);
         Self { region, opacity }
-    }
-}
-
-fn within(bitmap: &Bitmap, wanted: Area) -> Area {
-    let (width, height) = (bitmap.width as u16, bitmap.height as u16);
-    Area {
-        left: wanted.left.min(width),
-        top: wanted.top.min(height),
-        right: wanted.right.min(width),
-        bottom: wanted.bottom.min(height),
     }
 }
 
@@ -169,7 +159,7 @@ impl Image {
 
     fn color_at(&self, pos: Vec2) -> Option<Color> {
         self.bitmap.with(|bitmap| {
-            let (x, y) = index(pos, within(bitmap, self.wanted))?;
+            let (x, y) = index(pos, bitmap.within(self.wanted))?;
             Some(unpremultiply(bitmap.pixels()[y * bitmap.width + x]))
         })
     }
@@ -214,17 +204,34 @@ impl Image {
             .collect()
     }
 
+    /// A copy in which each pixel's colour, alpha included, has gone through `change`. It is made
+    /// afresh whenever this image's file is reloaded, so `change` must own what it uses.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let red = Image::from_ascii("#.", &[('#', Color::RED)])?;
+    /// let blue = red.map(|color| Color { r: color.b, b: color.r, ..color });
+    /// assert_eq!(blue.pixel((0, 0)), Some(Color::BLUE));
+    /// # anyhow::Ok(())
+    /// ```
+    #[must_use]
+    pub fn map(&self, change: impl Fn(Color) -> Color + Send + Sync + 'static) -> Self {
+        let wanted = self.wanted;
+        Self::of(self.bitmap.derive(move |bitmap| {
+            let region = bitmap.within(wanted);
+            let mut pixels = Self::buffer(region.width(), region.height());
+            for row in bitmap.rows(region) {
+                pixels.extend(row.iter().map(|&p| premultiply(change(unpremultiply(p)))));
+            }
+            Bitmap::new(region.width(), region.height(), pixels)
+        }))
+    }
+
     /// Calls `read(width, rows)` with the premultiplied pixels.
     pub(crate) fn with_rows<R>(&self, read: &mut dyn FnMut(usize, &[&[u32]]) -> R) -> R {
         let bitmap = self.bitmap.get();
-        let region = within(&bitmap, self.wanted);
-        let row = |y: u16| {
-            &bitmap.pixels()[y as usize * bitmap.width + region.left as usize..][..region.width()]
-        };
-        read(
-            region.width(),
-            &(region.top..region.bottom).map(row).collect::<Vec<_>>(),
-        )
+        let region = bitmap.within(self.wanted);
+        read(region.width(), &bitmap.rows(region).collect::<Vec<_>>())
     }
 
     #[inline(always)]
@@ -248,7 +255,7 @@ impl Image {
 
     #[cold]
     fn reloaded_region(&self) -> Area {
-        within(&self.bitmap.get(), self.wanted)
+        self.bitmap.get().within(self.wanted)
     }
 }
 
@@ -268,10 +275,8 @@ impl Canvas {
 
     #[cold]
     fn hold_anew(&mut self, image: &Image, region: Area) -> Option<u16> {
-        let (list, bitmap) = (&mut self.surface.list, image.bitmap.get());
-        let place = list.find_bitmap(Arc::as_ptr(&bitmap).addr());
-        let place = place.unwrap_or_else(|| list.add_bitmap(bitmap));
-        let bitmap = &list.bitmaps[place as usize];
+        let bitmap = image.bitmap.get();
+        let place = self.surface.list.hold(&bitmap);
         (region.right as usize <= bitmap.width && region.bottom as usize <= bitmap.height)
             .then_some(place)
     }

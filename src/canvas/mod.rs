@@ -16,6 +16,7 @@ mod outline;
 mod paint;
 mod path;
 mod pixels;
+mod place;
 mod scope;
 mod scopes;
 mod shapes;

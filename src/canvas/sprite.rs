@@ -2,11 +2,12 @@
 
 use super::digest::{Argument, Digest};
 use super::gate::gate;
-use super::geometry::{Matrix, Point, point, whole};
+use super::geometry::{Matrix, Point, point};
 use super::image::View;
+use super::place::{Source, extent};
 use super::{Canvas, Image};
-use crate::math::{Affine2, IntoVec2, Number, Vec2};
-use crate::raster::{Area, Blit, Color, Command, Op, Sample};
+use crate::math::{IntoVec2, Number, Vec2};
+use crate::raster::{Area, Color};
 
 /// An image and how to draw it. Each method replaces that setting.
 ///
@@ -30,6 +31,10 @@ pub struct Sprite<'a> {
     flip_x: bool,
     flip_y: bool,
     smooth: bool,
+    /// Its alpha is the amount.
+    flash: Color,
+    outline: Color,
+    border: u16,
 }
 
 impl<'a> Sprite<'a> {
@@ -46,6 +51,9 @@ impl<'a> Sprite<'a> {
             flip_x: false,
             flip_y: false,
             smooth: false,
+            flash: Color::TRANSPARENT,
+            outline: Color::TRANSPARENT,
+            border: 0,
         }
     }
 
@@ -114,19 +122,76 @@ impl<'a> Sprite<'a> {
         }
     }
 
-    /// Filters it bilinearly when it is scaled or turned. By default each pixel stays a sharp square.
+    /// Filters it when it is scaled or turned, as a photograph needs. By default
+    /// each pixel stays a sharp square.
     #[inline]
     pub fn smooth(self, smooth: bool) -> Self {
         Self { smooth, ..self }
     }
 
-    #[inline]
-    fn faded_tint(&self) -> Color {
-        Color {
-            a: (self.tint.a as f32 * self.opacity.clamp(0.0, 1.0) + 0.5) as u8,
-            ..self.tint
+    /// Moves its colours `amount` of the way to `color`, from 0 to 1, and keeps its shape.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let bat = Image::from_ascii("#.#", &[('#', Color::PURPLE)])?;
+    /// let mut canvas = Canvas::new(3, 1);
+    /// canvas.draw(Sprite::new(&bat).flash(Color::WHITE, 1), (0, 0));
+    /// assert_eq!(canvas.pixels(), [u32::MAX, 0, u32::MAX]);
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn flash(self, color: Color, amount: impl Number) -> Self {
+        Self {
+            flash: faded(color, amount.to_f32()),
+            ..self
         }
     }
+
+    /// Surrounds its shape with one of its own pixels of `color`, which no tint or flash changes.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let coin = Image::from_ascii("#", &[('#', Color::GOLD)])?;
+    /// let mut canvas = Canvas::new(9, 9);
+    /// canvas.draw(Sprite::new(&coin).outline(Color::BLACK), (4, 4));
+    /// assert_eq!(canvas.pixel((3, 4)), Some(Color::BLACK));
+    /// # anyhow::Ok(())
+    /// ```
+    #[inline]
+    pub fn outline(self, color: Color) -> Self {
+        Self {
+            outline: color,
+            ..self
+        }
+    }
+
+    /// Makes [`Self::size`] stretch only the middle, and keep the outermost `border` pixels as
+    /// thick as they are: for panels and buttons of any size.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let panel = Image::from_ascii("###\n#o#\n###", &[('#', Color::WHITE), ('o', Color::NAVY)])?;
+    /// let mut canvas = Canvas::new(90, 30);
+    /// canvas.draw(Sprite::new(&panel).nine_slice(1).size((90, 30)), (0, 0));
+    /// assert_eq!(canvas.pixel((1, 1)), Some(Color::NAVY));
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn nine_slice(self, border: impl Number) -> Self {
+        Self {
+            border: (border.to_f32() + 0.5) as u16,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    fn is_restyled(&self) -> bool {
+        self.flash.a | self.outline.a != 0
+    }
+}
+
+#[inline]
+fn faded(color: Color, share: f32) -> Color {
+    let a = (color.a as f32 * share.clamp(0.0, 1.0) + 0.5) as u8;
+    Color { a, ..color }
 }
 
 impl<'a> From<&'a Image> for Sprite<'a> {
@@ -156,26 +221,32 @@ impl Argument for Sprite<'_> {
         digest.option("flip_x", self.flip_x, false);
         digest.option("flip_y", self.flip_y, false);
         digest.option("smooth", self.smooth, false);
+        digest.option("flash", self.flash, Color::TRANSPARENT);
+        digest.option("outline", self.outline, Color::TRANSPARENT);
+        digest.option("nine_slice", u32::from(self.border), 0);
     }
 }
 
 impl Canvas {
     /// Draws an [`Image`] with its top left at `pos`, or a [`Sprite`] with its origin there.
+    #[doc(alias("image", "sprite", "blit"))]
     #[inline]
     pub fn draw<'a>(&mut self, sprite: impl Into<Sprite<'a>>, pos: impl IntoVec2) {
         let (sprite, pos) = (sprite.into(), pos.into_vec2());
-        gate!("draw", self.sprite(sprite, pos));
+        gate!("draw", self.draw_sprite(sprite, pos));
     }
 
     // Inlined, so that for a plain image the compiler settles most of this.
     #[inline(always)]
-    fn sprite(&mut self, sprite: Sprite, pos: Vec2) {
+    fn draw_sprite(&mut self, sprite: Sprite, pos: Vec2) {
         let tint = if sprite.opacity == 1.0 {
             sprite.tint
         } else {
-            sprite.faded_tint()
+            faded(sprite.tint, sprite.opacity)
         };
-        if !(sprite.angle == 0.0 && sprite.scale == Vec2::ONE && self.scope.shift_only) {
+        if !(sprite.angle == 0.0 && sprite.scale == Vec2::ONE && self.scope.shift_only)
+            || sprite.is_restyled()
+        {
             self.draw_transformed(sprite, pos, tint);
         } else if sprite.flip_x
             || sprite.flip_y
@@ -195,7 +266,7 @@ impl Canvas {
 
     fn draw_plain(&mut self, image: &Image, x: f32, y: f32) {
         self.blit(
-            image,
+            Source::Image(image),
             image.view(),
             point(x as f64, y as f64) + self.scope.matrix.shift,
             [false; 2],
@@ -205,7 +276,7 @@ impl Canvas {
 
     fn draw_unscaled(&mut self, image: &Image, corner: Point, flips: [bool; 2], tint: Color) {
         self.blit(
-            image,
+            Source::Image(image),
             image.view(),
             corner + self.scope.matrix.shift,
             flips,
@@ -219,7 +290,11 @@ impl Canvas {
         if sprite.angle == 0.0 && self.scope.upright {
             // Most of a scrolling world is out of view, so find that out before anything else.
             let corner = Point::from(pos) - origin * scale;
-            let (min, max) = outer.bounds(corner, corner + extent(view.region) * scale);
+            let (mut min, mut max) = outer.bounds(corner, corner + extent(view.region) * scale);
+            if sprite.outline.a > 0 {
+                let margin = outer.turn(scale.abs().max(Point::splat(1.0))).abs();
+                (min, max) = (min - margin, max + margin);
+            }
             let clip = &self.scope.clip;
             if (max.x < clip.min.x)
                 | (max.y < clip.min.y)
@@ -255,175 +330,88 @@ impl Canvas {
                 -matrix.y,
             );
         }
-        self.place(sprite.image, view, matrix, tint, sprite.smooth);
-    }
-
-    /// Draws `image` pixel for pixel with its top left on the canvas pixel `pos`, whatever the
-    /// transform. A white image with the tint for its colour is a glyph.
-    pub(crate) fn stamp(&mut self, image: &Image, pos: Vec2, tint: Color) {
-        self.blit(image, image.view(), pos.into(), [false; 2], tint);
-    }
-
-    /// Draws `image` where `placement` takes its pixels, in the current coordinates.
-    pub(crate) fn draw_placed(&mut self, image: &Image, placement: Affine2, tint: Color) {
-        self.place(
-            image,
-            image.view(),
-            self.scope.matrix.after(placement.into()),
-            tint,
-            false,
-        );
-    }
-
-    #[inline(always)]
-    fn push_image(&mut self, area: Area, tint: Color, op: Op) {
-        self.surface
-            .push(Command::new(area, op, tint, 0, self.scope.blend));
-    }
-
-    /// `corner` is in canvas pixels.
-    #[inline(always)]
-    fn blit(
-        &mut self,
-        image: &Image,
-        view: View,
-        corner: Point,
-        [flip_x, flip_y]: [bool; 2],
-        tint: Color,
-    ) {
-        let (View { region, opacity }, clip) = (view, self.scope.clip.area);
-        let (x, y) = if corner.x.abs() + corner.y.abs() < 1e6 {
-            (whole(corner.x), whole(corner.y))
+        if (sprite.is_restyled() || sprite.border > 0) && !view.region.is_empty() {
+            self.draw_styled(&sprite, view, matrix, tint);
         } else {
-            return;
-        };
-        let (left, right) = (
-            x.max(clip.left as i32),
-            (x + (region.right - region.left) as i32).min(clip.right as i32),
-        );
-        let (top, bottom) = (
-            y.max(clip.top as i32),
-            (y + (region.bottom - region.top) as i32).min(clip.bottom as i32),
-        );
-        if left < right
-            && top < bottom
-            && let Some(bitmap) = self.hold(image, region)
-        {
-            let area = Area {
-                left: left as u16,
-                top: top as u16,
-                right: right as u16,
-                bottom: bottom as u16,
-            };
-            let (left, top) = ((left - x) as u16, (top - y) as u16);
-            let x = if flip_x {
-                region.right - 1 - left
-            } else {
-                region.left + left
-            };
-            let y = if flip_y {
-                region.bottom - 1 - top
-            } else {
-                region.top + top
-            };
-            self.push_image(
-                area,
+            self.place(
+                Source::Image(sprite.image),
+                view,
+                matrix,
                 tint,
-                Op::Blit(Blit {
-                    bitmap,
-                    x,
-                    y,
-                    flip_x,
-                    flip_y,
-                    opacity,
-                }),
+                sprite.smooth,
             );
         }
     }
 
-    /// `matrix` takes the image's pixels to the canvas's.
-    fn place(&mut self, image: &Image, view: View, mut matrix: Matrix, tint: Color, smooth: bool) {
-        if !matrix.is_finite() || view.region.is_empty() {
-            return;
-        }
-        let region = view.region;
-        let size = extent(region);
-        let upright = matrix.is_upright();
-        let area = if upright {
-            let (start, end) = (matrix.shift.snap(), matrix.apply(size).snap());
-            let span = end - start;
-            matrix = if matrix.x.y == 0.0 {
-                if span.abs() == size {
-                    return self.blit(
-                        image,
-                        view,
-                        start.min(end),
-                        [span.x < 0.0, span.y < 0.0],
-                        tint,
-                    );
-                }
-                Matrix::upright(point(span.x / size.x, span.y / size.y), start)
-            } else {
-                Matrix {
-                    x: point(0.0, span.y / size.x),
-                    y: point(span.x / size.y, 0.0),
-                    shift: start,
-                }
+    /// Draws it in nine parts, or in one if it is not sliced. `matrix` takes its pixels to the canvas's.
+    fn draw_styled(&mut self, sprite: &Sprite, view: View, matrix: Matrix, tint: Color) {
+        let (mut source, mut whole, mut tint) = (Source::Image(sprite.image), view, tint);
+        let made;
+        if sprite.is_restyled() {
+            let (bitmap, opaque) = (sprite.image.bitmap.get(), Color { a: 255, ..tint });
+            made = bitmap.restyled(view.region, opaque, sprite.flash, sprite.outline);
+            (source, whole) = (Source::Made(&made), View::new(&made, made.area()));
+            tint = Color {
+                a: tint.a,
+                ..Color::WHITE
             };
-            self.scope.clip.cut(start.min(end), start.max(end))
-        } else {
-            let (min, max) = matrix.bounds(Point::ZERO, size);
-            let fringe = Point::splat(if smooth { 0.5 } else { 0.0 });
-            self.scope.clip.touched(min - fringe, max + fringe)
-        };
-        let Some(area) = area else { return };
-        let inverse = matrix.inverse();
-        let density = point(
-            point(inverse.x.x, inverse.y.x).length(),
-            point(inverse.x.y, inverse.y.y).length(),
-        );
-        // Beyond these the kernel's `f32` would overflow, and a sliver so thin shows nothing.
-        let sane = |density: f64| (1e-15..1e8).contains(&density);
-        if !(sane(density.x) && sane(density.y)) {
-            return;
         }
-        let Some(bitmap) = self.hold(image, region) else {
-            return;
+        let cuts = |side: usize, scale: f32| {
+            let margin = u16::from(sprite.outline.a > 0);
+            slice(side as u16, margin, sprite.border, scale.abs().into())
         };
-        let (half, mut squeeze) = (size * 0.5, point(1.0, 1.0));
-        if !(upright || smooth) {
-            // A hard edge reaches a little further, so that turned neighbours leave no pinholes.
-            let grown = half + density * 0.002;
-            squeeze = point(half.x / grown.x, half.y / grown.y);
+        let columns = cuts(view.region.width(), sprite.scale.x);
+        let rows = cuts(view.region.height(), sprite.scale.y);
+        // The soft edges of turned parts would show as seams.
+        let smooth = sprite.smooth && (sprite.border == 0 || matrix.is_upright());
+        for (x, y) in (0..9).map(|part| (part % 3, part / 3)) {
+            let region = Area {
+                left: whole.region.left + columns[x].0,
+                top: whole.region.top + rows[y].0,
+                right: whole.region.left + columns[x + 1].0,
+                bottom: whole.region.top + rows[y + 1].0,
+            };
+            // Another thread may have reloaded the image at a smaller size.
+            if region.is_empty()
+                || region.right > whole.region.right
+                || region.bottom > whole.region.bottom
+            {
+                continue;
+            }
+            let corner = point(columns[x].1, rows[y].1);
+            let (span, size) = (
+                point(columns[x + 1].1, rows[y + 1].1) - corner,
+                extent(region),
+            );
+            let part = Matrix::upright(point(span.x / size.x, span.y / size.y), corner);
+            self.place(
+                source,
+                View { region, ..whole },
+                matrix.after(part),
+                tint,
+                smooth,
+            );
         }
-        // Floats are finest near the anchor. The clip must not move it, or it could change the picture.
-        let anchor = matrix
-            .apply(half)
-            .snap()
-            .max(Point::ZERO)
-            .min(self.size().into());
-        let samples = &mut self.surface.list.samples;
-        samples.push(Sample {
-            bitmap,
-            region,
-            anchor: anchor.to_vec2(),
-            origin: ((inverse.apply(anchor + Point::splat(0.5)) - half) * squeeze + half).to_vec2(),
-            per_x: (inverse.x * squeeze).to_vec2(),
-            per_y: (inverse.y * squeeze).to_vec2(),
-            sharpness: density.to_vec2().recip(),
-            margin: (density * if smooth { 0.52 } else { 0.02 } + size * 1e-5).to_vec2(),
-            smooth,
-            upright,
-        });
-        let op = Op::Sample(samples.len() as u32 - 1);
-        self.push_image(area, tint, op);
     }
 }
 
-#[inline(always)]
-fn extent(region: Area) -> Point {
-    point(
-        (region.right - region.left).into(),
-        (region.bottom - region.top).into(),
-    )
+/// Four cuts across a side of an image that has a `margin` of outline: each as a pixel, and as
+/// where it goes before `scale` stretches the whole.
+fn slice(side: u16, margin: u16, border: u16, scale: f64) -> [(u16, f64); 4] {
+    let (end, length) = (side + 2 * margin, f64::from(side));
+    let border = border.min(side.saturating_sub(1) / 2);
+    if border == 0 {
+        let (start, end) = ((0, -f64::from(margin)), (end, length + f64::from(margin)));
+        return [start, start, end, end];
+    }
+    // Corners that do not fit shrink until they meet.
+    let step = (1.0 / scale).min(length / 2.0 / f64::from(border));
+    let (inner, outer) = (f64::from(border) * step, f64::from(margin) * step);
+    let cut = border + margin;
+    [
+        (0, -outer),
+        (cut, inner),
+        (end - cut, length - inner),
+        (end, length + outer),
+    ]
 }

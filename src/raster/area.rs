@@ -7,7 +7,7 @@ pub(super) const BAND: usize = 32;
 pub(crate) const SLACK: usize = 16;
 
 /// A rectangle of whole pixels, without its right and bottom edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Area {
     pub left: u16,
     pub top: u16,

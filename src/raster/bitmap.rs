@@ -1,8 +1,9 @@
 //! An image's pixels, and what is known about their opacity.
 
-use std::sync::OnceLock;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Area, BAND, SLACK};
+use super::{Area, BAND, Color, SLACK};
 
 /// The side of the squares whose opacity is kept, so that a region need not scan its pixels.
 const BLOCK: usize = 8;
@@ -37,6 +38,19 @@ impl Opacity {
     }
 }
 
+/// How a bitmap was made from a region of another.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Variant {
+    Restyled([Color; 3]),
+    Shrunk([u8; 2]),
+}
+
+#[derive(Default)]
+struct Variants {
+    made: HashMap<(Area, Variant), Arc<Bitmap>>,
+    pixels: usize,
+}
+
 /// Premultiplied pixels that never change.
 pub(crate) struct Bitmap {
     pub width: usize,
@@ -45,6 +59,7 @@ pub(crate) struct Bitmap {
     pub(super) padded: Vec<u32>,
     blocks: Vec<u8>,
     solid_columns: OnceLock<Vec<u32>>,
+    variants: Mutex<Variants>,
 }
 
 impl Bitmap {
@@ -87,11 +102,49 @@ impl Bitmap {
             padded,
             blocks: Vec::new(),
             solid_columns: OnceLock::new(),
+            variants: Mutex::default(),
         }
     }
 
     pub fn pixels(&self) -> &[u32] {
         &self.padded[..self.width * self.height]
+    }
+
+    pub fn area(&self) -> Area {
+        Area::of_size(self.width, self.height)
+    }
+
+    /// The part of `wanted` that exists.
+    pub fn within(&self, wanted: Area) -> Area {
+        let (width, height) = (self.width as u16, self.height as u16);
+        Area {
+            left: wanted.left.min(width),
+            top: wanted.top.min(height),
+            right: wanted.right.min(width),
+            bottom: wanted.bottom.min(height),
+        }
+    }
+
+    pub fn rows(&self, region: Area) -> impl Iterator<Item = &[u32]> {
+        let start = move |y: u16| y as usize * self.width + region.left as usize;
+        (region.top..region.bottom).map(move |y| &self.pixels()[start(y)..][..region.width()])
+    }
+
+    /// What `make` gives, which is kept for next time. Variants go with their bitmap, or all at
+    /// once when they take four times its memory.
+    pub(super) fn variant(&self, region: Area, how: Variant, make: &dyn Fn() -> Self) -> Arc<Self> {
+        let variants = || self.variants.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (region, how);
+        if let Some(made) = variants().made.get(&key) {
+            return made.clone();
+        }
+        let (made, mut variants) = (Arc::new(make()), variants());
+        if variants.pixels > 4 * self.width * self.height + (1 << 14) {
+            *variants = Variants::default();
+        }
+        variants.pixels += made.width * made.height + 64;
+        variants.made.insert(key, made.clone());
+        made
     }
 
     /// For each 32 rows, a word for each column with a bit for each opaque pixel. A row of empty

@@ -1,6 +1,11 @@
 //! The colour type.
 
+use super::channel::{Channel, to_byte};
+use crate::hint;
 use crate::math::Number;
+
+/// A share this large was meant as a percentage or a byte. Smaller ones may just overshoot.
+const FAR_OVER_ONE: f32 = 5.0;
 
 /// An 8-bit sRGB colour with straight alpha. Every CSS colour name is a constant.
 ///
@@ -26,22 +31,37 @@ impl Color {
     /// No colour at all.
     pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
 
-    /// An opaque colour.
+    /// What [`Self::hex`] makes of too many digits. A `const fn` cannot give a hint, so it is
+    /// given when this is drawn.
+    pub(super) const MISTYPED: Self = Self::rgba(254, 1, 253, 254);
+
+    /// An opaque colour, from any numbers between 0 and 255.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// const SKY: Color = Color::rgb(110, 160, 255);
+    /// let (heat, row) = (0.43, 16_usize);
+    /// assert_eq!(Color::rgb(heat * 255.0, row * 10, 999), SKY);
+    /// ```
     #[inline(always)]
-    pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
-        Self { r, g, b, a: 255 }
+    pub const fn rgb(r: impl Channel, g: impl Channel, b: impl Channel) -> Self {
+        Self::rgba(r, g, b, 255_u8)
     }
 
-    /// A colour with alpha.
+    /// A colour with alpha, which is from 0 to 255 like the others.
     #[inline(always)]
-    pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
+    pub const fn rgba(r: impl Channel, g: impl Channel, b: impl Channel, a: impl Channel) -> Self {
+        let (r, g, b, a) = (to_byte(r), to_byte(g), to_byte(b), to_byte(a));
         Self { r, g, b, a }
     }
 
-    /// The opaque colour written `0xRRGGBB`.
+    /// The opaque colour written `0xRRGGBB`. More digits give magenta, to show the slip.
     #[inline]
     pub const fn hex(rgb: u32) -> Self {
-        Self::rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
+        match rgb.to_be_bytes() {
+            [0, r, g, b] => Self { r, g, b, a: 255 },
+            _ => Self::MISTYPED,
+        }
     }
 
     /// The colour of `hue` in degrees, which wraps, and `saturation` and `value` from 0 to 1.
@@ -56,6 +76,12 @@ impl Color {
     }
 
     fn from_hsv(hue: f32, saturation: f32, value: f32) -> Self {
+        if saturation >= FAR_OVER_ONE || value >= FAR_OVER_ONE {
+            hint::once(format_args!(
+                "Color::hsv({hue}, {saturation}, {value}): saturation and value run from 0 to 1, \
+                 as in Color::hsv(200, 0.5, 0.8)"
+            ));
+        }
         let turns = hue / 360.0;
         let sector = (turns - turns.floor()) * 6.0;
         let (saturation, value) = (saturation.clamp(0.0, 1.0), value.clamp(0.0, 1.0));
@@ -71,13 +97,18 @@ impl Color {
     #[inline]
     #[must_use]
     pub fn with_alpha(self, alpha: impl Number) -> Self {
+        let alpha = alpha.to_f32();
+        if alpha >= FAR_OVER_ONE {
+            hint_at_alpha(alpha);
+        }
         Self {
-            a: byte(alpha.to_f32()),
+            a: byte(alpha),
             ..self
         }
     }
 
-    /// The colour `amount` of the way to `other`, from 0 to 1, channel by channel.
+    /// The colour `amount` of the way to `other`, from 0 to 1. As in a gradient, each counts
+    /// by its alpha, so a colour fades to `TRANSPARENT` without going dark.
     ///
     /// ```
     /// # use onframe::prelude::*;
@@ -88,12 +119,18 @@ impl Color {
     pub fn lerp(self, other: Self, amount: impl Number) -> Self {
         let amount = amount.to_f32();
         let amount = if amount > 0.0 { amount.min(1.0) } else { 0.0 };
-        let mix = |a: u8, b: u8| (a as f32 + (b as f32 - a as f32) * amount + 0.5) as u8;
+        let alpha = self.a as f32 + (other.a as f32 - self.a as f32) * amount;
+        let share = if self.a != other.a && alpha > 0.0 {
+            amount * other.a as f32 / alpha
+        } else {
+            amount
+        };
+        let mix = |a: u8, b: u8| (a as f32 + (b as f32 - a as f32) * share + 0.5) as u8;
         Self {
             r: mix(self.r, other.r),
             g: mix(self.g, other.g),
             b: mix(self.b, other.b),
-            a: mix(self.a, other.a),
+            a: (alpha + 0.5) as u8,
         }
     }
 
@@ -104,7 +141,49 @@ impl Color {
     }
 }
 
+#[cold]
+fn hint_at_alpha(alpha: f32) {
+    hint::once(format_args!(
+        "with_alpha({alpha}): alpha runs from 0 to 1 here, as in with_alpha(0.5); \
+         Color::rgba takes 0 to 255"
+    ));
+}
+
+#[cold]
+pub(super) fn hint_at_hex() {
+    hint::once(format_args!(
+        "Color::hex takes six digits, and more are drawn in magenta; \
+         for alpha, write Color::hex(0xff8800).with_alpha(0.5)"
+    ));
+}
+
 #[inline]
 const fn byte(unit: f32) -> u8 {
     (unit * 255.0 + 0.5) as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_is_rounded_and_kept_to_a_byte() {
+        let bytes = |r, g, b, a| Color { r, g, b, a };
+        const FIXED: Color = Color::rgba(1, 2.5, 300, 4_u8);
+        assert_eq!(FIXED, bytes(1, 3, 255, 4));
+        let wild = Color::rgba(-1_i8, u128::MAX, f32::NAN, f64::INFINITY);
+        assert_eq!(wild, bytes(0, 255, 0, 255));
+        let near = Color::rgba(i64::MIN, 256_usize, 127.49, -0.7);
+        assert_eq!(near, bytes(0, 255, 127, 0));
+    }
+
+    #[test]
+    fn lerp_weighs_each_colour_by_its_alpha() {
+        let (from, clear) = (Color::YELLOW, Color::TRANSPARENT);
+        assert_eq!(from.lerp(clear, 0.5), Color::rgba(255, 255, 0, 128));
+        assert_eq!(clear.lerp(from, 0.5), Color::rgba(255, 255, 0, 128));
+        assert_eq!((from.lerp(clear, 1), clear.lerp(from, 0)), (clear, clear));
+        let glass = Color::rgba(0, 0, 255, 85);
+        assert_eq!(Color::RED.lerp(glass, 0.5), Color::rgba(191, 0, 64, 170));
+    }
 }

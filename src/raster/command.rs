@@ -1,5 +1,6 @@
 //! What is recorded: one command for each draw call, in canvas pixels.
 
+use super::color::hint_at_hex;
 use super::{Area, Color, Opacity};
 use crate::math::Vec2;
 
@@ -35,6 +36,9 @@ pub(crate) struct Command {
 impl Command {
     #[inline(always)]
     pub fn new(area: Area, op: Op, color: Color, ramp: u16, blend: Blend) -> Self {
+        if color.bits() == const { Color::MISTYPED.bits() } {
+            hint_at_hex();
+        }
         let (kind, data) = match op {
             Op::Rect => (0, 0),
             Op::Fade(amount) => (1, amount as u64),

@@ -117,11 +117,14 @@ impl List {
     }
 
     /// Keeps `bitmap` until the list is drawn. A command that uses it must follow.
-    pub fn add_bitmap(&mut self, bitmap: Arc<Bitmap>) -> u16 {
+    pub fn hold(&mut self, bitmap: &Arc<Bitmap>) -> u16 {
+        if let Some(place) = self.find_bitmap(Arc::as_ptr(bitmap).addr()) {
+            return place;
+        }
         let (place, pixels) = (self.bitmaps.len() as u16, bitmap.padded.len());
         let places = self.places.get_or_insert_with(|| Box::new([0; _]));
-        places[Self::hash(Arc::as_ptr(&bitmap).addr())] = place;
-        self.bitmaps.push(bitmap);
+        places[Self::hash(Arc::as_ptr(bitmap).addr())] = place;
+        self.bitmaps.push(bitmap.clone());
         self.bitmap_pixels += pixels.min(self.largest_bitmap);
         self.largest_bitmap = self.largest_bitmap.max(pixels);
         // A row of tiles may add many before the list is next asked if it is full.

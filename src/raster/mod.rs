@@ -7,6 +7,7 @@
 mod area;
 mod bitmap;
 mod blur;
+mod channel;
 mod color;
 mod color_names;
 mod command;
@@ -14,13 +15,16 @@ mod kernels;
 mod lanes;
 mod list;
 mod pixel;
+mod restyle;
 mod scale;
+mod shrink;
 mod surface;
 mod threads;
 
 use area::BAND;
 pub(crate) use area::{Area, SLACK};
 pub(crate) use bitmap::{Bitmap, Opacity};
+pub use channel::Channel;
 pub use color::Color;
 pub use command::Blend;
 pub(crate) use command::{Blit, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, TileRow};

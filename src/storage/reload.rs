@@ -107,7 +107,6 @@ impl<T> Reloadable<T> {
 
 impl<T: Send + Sync + 'static> Reloadable<T> {
     /// A value that `make` makes from this one, and again whenever this one is reloaded.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn derive<U: Send + Sync + 'static>(
         &self,
         make: impl Fn(&T) -> U + Send + Sync + 'static,

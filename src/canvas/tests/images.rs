@@ -58,13 +58,13 @@ fn sprites_show_the_pixels_that_the_reference_picks_and_blend_them_exactly() {
 }
 
 #[test]
-fn smooth_sprites_are_bilinear() {
+fn smooth_sprites_that_are_not_shrunk_are_bilinear() {
     for seed in 0..150 {
         let rng = &mut Rng::new(seed);
         let image = random_image(rng);
         let (scale, angle) = [
             (rng.int(2..5) as f32, 0.0),
-            (rng.float(0.3..4.0), rng.float(0.1..1.5)),
+            (rng.float(0.9..4.0), rng.float(0.1..1.5)),
         ][seed as usize % 2];
         let pixels = drawn(60, 60, |c| {
             c.surface.level = random_level(&mut Rng::new(!seed));

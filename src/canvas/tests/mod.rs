@@ -6,6 +6,7 @@ mod images;
 mod reference;
 mod rules;
 mod situations;
+mod styles;
 
 use super::*;
 use crate::math::{Affine2, Rect, Rng};

@@ -281,7 +281,10 @@ fn wild_numbers_never_panic_or_hang_and_those_not_finite_draw_nothing() {
                 .size(point(rng))
                 .origin(point(rng))
                 .rotate(wild(rng));
-            c.draw(sprite.smooth(seed % 5 == 0).opacity(wild(rng)), point(rng));
+            let sprite = sprite.smooth(seed % 5 == 0).opacity(wild(rng));
+            c.draw(sprite, point(rng));
+            let styled = sprite.flash(Color::RED, wild(rng)).nine_slice(wild(rng));
+            c.draw(styled.outline(Color::BLUE), point(rng));
             c.draw(&image.region(Rect::new(point(rng), point(rng))), point(rng));
             c.set_pixel(point(rng), Color::RED);
         });
