@@ -90,8 +90,8 @@ pub use input::{
 };
 pub use kit::{Animation, Contacts, MapObject, Properties, Tile, Tilemap};
 pub use math::{
-    Affine2, Circle, Hitbox, IVec2, Interval, IntoVec2, Number, Rect, Timer, Vec2, ease, ivec2,
-    vec2,
+    Affine2, Circle, FloatExt, Hitbox, IVec2, Interval, IntoVec2, NoisePoint, Number, PI, Rect,
+    TAU, Timer, Vec2, ease, ivec2, noise, vec2,
 };
 pub use raster::{Blend, Channel, Color};
 pub use runtime::{Ctx, Outcome};

@@ -1,13 +1,19 @@
-//! Numbers and points, shapes that overlap, random numbers, easing and timers.
+//! Numbers and points, shapes that overlap, random numbers, noise, easing and timers.
 
 pub mod ease;
+mod float;
+mod noise;
 mod number;
 mod overlap;
 mod random;
 mod rect;
 mod timer;
 
+pub use std::f32::consts::{PI, TAU};
+
+pub use float::FloatExt;
 pub use glam::{Affine2, IVec2, Vec2, ivec2, vec2};
+pub use noise::{NoisePoint, noise};
 pub use number::{IntoVec2, Number};
 pub use overlap::{Circle, Hitbox};
 pub use random::Interval;
