@@ -105,18 +105,27 @@ impl Canvas {
         }
         if self.twin_takes_dot() {
             let only_pixels = self.gate.only_pixels;
-            self.adding_no_detail(&|canvas| gate!("set_pixel", canvas.paint_pixel(pos, color)));
+            self.adding_no_detail(&|canvas| gate!("set_pixel", canvas.paint_dot(pos, color)));
             self.gate.only_pixels = only_pixels;
         } else if self.admit(const { Digest::name("set_pixel") }, &[&pos, &color]) {
             self.leave_twin_behind();
             self.keep_corners();
-            let (min, max) = (self.scope.clip.min.to_vec2(), self.scope.clip.max.to_vec2());
             if self.gate.open_to_pixels {
-                self.gate.direct = [min.x, min.y, max.x, max.y];
+                let (min, max) = (self.scope.clip.min, self.scope.clip.max);
+                self.gate.direct = [min.x, min.y, max.x, max.y].map(|side| side as f32);
             }
-            if pos.cmpge(min).all() && pos.cmplt(max).all() {
-                self.blend_pixel(pos.x, pos.y, color);
-            }
+            self.surface.flush();
+            self.paint_dot(pos, color);
+        }
+    }
+
+    /// Writes straight to memory if it can, so that reading between dots has nothing to draw.
+    fn paint_dot(&mut self, pos: Vec2, color: Color) {
+        let (min, max) = (self.scope.clip.min.to_vec2(), self.scope.clip.max.to_vec2());
+        if !(self.scope.identity && self.surface.is_drawn()) {
+            self.paint_pixel(pos, color);
+        } else if pos.cmpge(min).all() && pos.cmplt(max).all() {
+            self.blend_pixel(pos.x, pos.y, color);
         }
     }
 

@@ -71,4 +71,19 @@ impl Scope {
             anchor - back
         }
     }
+
+    /// `matrix` for an image of `size`, shifted so that `origin` lands where its corner did.
+    pub fn about(&self, mut matrix: Matrix, origin: Point, size: Point) -> Matrix {
+        if !(self.steady && origin != Point::ZERO && matrix.is_upright()) {
+            matrix.shift = matrix.apply(-origin);
+            return matrix;
+        }
+        matrix.shift = self.corner(matrix.shift, matrix.turn(origin));
+        // Its far edges now follow from its size, which is rounded up so that no seam opens.
+        for (axis, side) in [(&mut matrix.x, size.x), (&mut matrix.y, size.y)] {
+            let length = axis.length() * side;
+            *axis = *axis * ((length - 0.01).ceil() / length);
+        }
+        matrix
+    }
 }

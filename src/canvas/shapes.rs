@@ -317,7 +317,7 @@ impl Canvas {
         let (mut middle, mut reach) =
             (self.scope.matrix.apply(center.into()), radius as f64 * zoom);
         if self.pixel_art {
-            (middle, Point { x: reach, .. }) = whole_pixels(middle, Point::splat(reach));
+            (middle, Point { x: reach, .. }) = self.whole_pixels(middle, Point::splat(reach));
         }
         // Distance says too little about how much of a pixel a speck covers.
         if self.scope.uniform && (0.5..=LARGEST).contains(&reach) {
@@ -339,13 +339,20 @@ impl Canvas {
         }
     }
 
+    /// Rounds the size before the place, so that a moving shape keeps its size.
+    fn whole_pixels(&self, center: Point, radii: Point) -> (Point, Point) {
+        let radii = (radii * 2.0).snap().max(Point::splat(1.0)) * 0.5;
+        (self.scope.corner(center, radii).snap() + radii, radii)
+    }
+
     /// The centre and radii of an ellipse, whose box in pixel art is on whole canvas pixels.
     fn aligned_oval(&self, center: Vec2, radii: Point) -> (Point, Point) {
         let matrix = self.scope.matrix;
         if !(self.pixel_art && self.scope.upright) {
             return (self.aligned(center.into()), radii);
         }
-        let (center, radii) = whole_pixels(matrix.apply(center.into()), matrix.turn(radii).abs());
+        let (center, radii) =
+            self.whole_pixels(matrix.apply(center.into()), matrix.turn(radii).abs());
         (
             matrix.inverse().apply(center),
             matrix.inverse().turn(radii).abs(),
@@ -390,12 +397,6 @@ impl Canvas {
             );
         });
     }
-}
-
-/// Rounds the size before the place, so that a moving shape keeps its size.
-fn whole_pixels(center: Point, radii: Point) -> (Point, Point) {
-    let radii = (radii * 2.0).snap().max(Point::splat(1.0)) * 0.5;
-    ((center - radii).snap() + radii, radii)
 }
 
 /// The point `depth` inside the edge of an ellipse, from the edge point `direction * radii`.

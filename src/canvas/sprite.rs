@@ -253,12 +253,8 @@ impl Canvas {
             || sprite.origin != Vec2::ZERO
             || tint != Color::WHITE
         {
-            self.draw_unscaled(
-                sprite.image,
-                Point::from(pos) - sprite.origin.into(),
-                [sprite.flip_x, sprite.flip_y],
-                tint,
-            );
+            let flips = [sprite.flip_x, sprite.flip_y];
+            self.draw_unscaled(sprite.image, [pos, sprite.origin], flips, tint);
         } else {
             self.draw_plain(sprite.image, pos.x, pos.y);
         }
@@ -274,11 +270,18 @@ impl Canvas {
         );
     }
 
-    fn draw_unscaled(&mut self, image: &Image, corner: Point, flips: [bool; 2], tint: Color) {
+    fn draw_unscaled(
+        &mut self,
+        image: &Image,
+        [pos, origin]: [Vec2; 2],
+        flips: [bool; 2],
+        tint: Color,
+    ) {
+        let anchor = Point::from(pos) + self.scope.matrix.shift;
         self.blit(
             Source::Image(image),
             image.view(),
-            corner + self.scope.matrix.shift,
+            self.scope.corner(anchor, origin.into()),
             flips,
             tint,
         );
@@ -296,6 +299,9 @@ impl Canvas {
                 (min, max) = (min - margin, max + margin);
             }
             let clip = &self.scope.clip;
+            if self.scope.steady {
+                (min, max) = (min - Point::splat(2.0), max + Point::splat(2.0));
+            }
             if (max.x < clip.min.x)
                 | (max.y < clip.min.y)
                 | (min.x > clip.max.x)
@@ -317,7 +323,7 @@ impl Canvas {
         if self.pixel_art && self.scope.upright && !matrix.is_upright() {
             matrix.shift = matrix.shift.snap();
         }
-        matrix.shift = matrix.apply(-origin);
+        matrix = self.scope.about(matrix, origin, extent(view.region));
         if sprite.flip_x {
             (matrix.shift, matrix.x) = (
                 matrix.shift + matrix.x * view.region.width() as f64,

@@ -119,6 +119,12 @@ impl Surface {
         }
     }
 
+    /// Whether the pixels can be had with no work.
+    #[inline(always)]
+    pub fn is_drawn(&self) -> bool {
+        !self.waiting
+    }
+
     /// The pixels, and some spare ones after them.
     #[inline(always)]
     pub fn padded(&mut self) -> &mut [u32] {

@@ -11,8 +11,9 @@ use std::{env, fs, process};
 use anyhow::Result;
 
 use super::{FrameInput, Host, Options, Session};
+use crate::canvas::Canvas;
 use crate::input::{Event, Key, KeyAction, MouseButton, random_event};
-use crate::math::Rng;
+use crate::math::{Rng, ivec2, vec2};
 use crate::raster::Color;
 use crate::runtime::{Ctx, Program, Settings, WithHooks};
 use crate::storage::Store;
@@ -103,6 +104,8 @@ fn frame(session: &mut Session<dyn Program>, events: Vec<Event>, nanos: u64) -> 
     let input = FrameInput {
         events,
         elapsed: Duration::from_nanos(nanos),
+        // No replay knows of this, so a run must not depend on it.
+        resolution: ivec2(16, 9) * (nanos % 13) as i32,
         ..FrameInput::default()
     };
     session.frame(&input).map(drop)
@@ -198,4 +201,38 @@ fn checks_notice_any_one_frame_widget_or_roll_but_not_how_a_shape_is_drawn() -> 
         assert!(error.contains("at frame 50, and last matched it at frame 30"));
     }
     Ok(fs::remove_file(path)?)
+}
+
+/// The picture that a window of 240x135 gets from a program of 80x45 that draws a circle.
+fn shown_by(app: crate::AppBuilder<'static, ()>) -> Result<Canvas> {
+    let app = app
+        .size(80, 45)
+        .on_render(|_, canvas| canvas.fill_circle((60, 30), 9, Color::GOLD));
+    let (settings, hooks) = app.build().into_parts()?;
+    let mut session = Session::new(settings, hooks, Options::default(), Host::headless())?;
+    let session: &mut Session<dyn Program> = &mut session;
+    let input = FrameInput {
+        resolution: ivec2(240, 135),
+        ..FrameInput::default()
+    };
+    session.start()?;
+    session.frame(&input)?;
+    let output = session.frame(&input)?.expect("it is running");
+    assert_eq!(output.size, vec2(80.0, 45.0));
+    Ok(output.picture.clone())
+}
+
+#[test]
+fn a_window_gets_its_own_pixels_unless_the_program_says_otherwise() -> Result<()> {
+    let app = || crate::AppBuilder::new(());
+    let mut expected = Canvas::new(240, 135);
+    expected.clear(Color::BLACK);
+    expected.fill_circle((180, 90), 27, Color::GOLD);
+    assert!(shown_by(app())?.pixels() == expected.pixels());
+    for coarse in [app().sharp(false), app().pixel_art(true)] {
+        assert_eq!(shown_by(coarse)?.size(), vec2(80.0, 45.0));
+    }
+    let widgets = app().sharp(false).on_ui(|_, ui| ui.label("hi"));
+    assert_eq!(shown_by(widgets)?.size(), vec2(240.0, 135.0));
+    Ok(())
 }

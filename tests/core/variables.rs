@@ -29,6 +29,22 @@ fn a_headless_run_has_that_many_frames_and_saves_the_last() -> Result<()> {
 }
 
 #[test]
+fn a_zoom_enlarges_the_screenshot() -> Result<()> {
+    let here = Scratch::new("zoom");
+    let [plain, zoomed] = ["", "3"].map(|zoom| {
+        let shot = ("ONFRAME_SCREENSHOT", "a.png");
+        here.run("breakout", &[(HEADLESS, "2"), shot, ("ONFRAME_ZOOM", zoom)]);
+        Image::load(here.0.join("a.png"))
+    });
+    let (plain, zoomed) = (plain?, zoomed?);
+    assert_eq!(zoomed.size(), plain.size() * 3.0);
+    let mut enlarged = Canvas::new(zoomed.size().x, zoomed.size().y);
+    enlarged.draw(Sprite::new(&plain).scale(3), (0, 0));
+    assert!(enlarged.to_image() != zoomed, "it has no more detail");
+    Ok(())
+}
+
+#[test]
 fn the_seed_is_zero_when_headless_unless_it_is_given() {
     let here = Scratch::new("seed");
     let [unset, zero, other] = ["", "0", "1"].map(|seed| {
@@ -45,6 +61,10 @@ fn a_bad_variable_is_named_and_nothing_starts() {
     let cases = [
         (HEADLESS, "many"),
         ("ONFRAME_SEED", "-1"),
+        ("ONFRAME_ZOOM", "0"),
+        ("ONFRAME_ZOOM", "NaN"),
+        ("ONFRAME_ZOOM", "8x"),
+        ("ONFRAME_ZOOM", "9999"),
         ("ONFRAME_SCREENSHOT", "nowhere/a.png"),
         ("ONFRAME_SCREENSHOT", "."),
         ("ONFRAME_SCREENSHOT", "a.jpg"),

@@ -1,11 +1,14 @@
 //! The drawing rules, checked on random pictures against a plain reference.
 
 mod calls;
+mod effects;
 mod frames;
 mod images;
 mod reference;
 mod rules;
+mod sharp;
 mod situations;
+mod steady;
 mod styles;
 
 use super::*;
