@@ -156,7 +156,7 @@ fn widgets() -> Result<()> {
 }
 
 fn rewind() -> Result<()> {
-    let app = |bytes| AppBuilder::new(vec![0_u8; bytes]).rewind(2);
+    let app = |bytes| AppBuilder::new(vec![0_u8; bytes]).rewind(2).dev_tools(true);
     row(
         "a frame with rewind: 1 kB of state",
         a_frame(app(1_000).size(1, 1), |_| {})?,

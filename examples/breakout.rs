@@ -1,5 +1,5 @@
 //! Breakout. Steer with the mouse, the arrows or A and D; serve with Space or a click.
-//! Hold F8 to run time backwards.
+//! Under cargo, hold F8 to run time backwards.
 
 use onframe::prelude::*;
 

@@ -30,6 +30,14 @@ macro_rules! define_app {
             $($(#[$($attribute)*])* $name: $given $(<$of>)?,)*
         }
 
+        impl<'a, S: 'a> AppBuilder<'a, S> {
+            /// The same program and settings, with the state in a box.
+            pub(super) fn boxed(self) -> AppBuilder<'a, Box<S>> {
+                let program = self.program.map(WithHooks::boxed);
+                AppBuilder { program, $($name: self.$name),* }
+            }
+        }
+
         impl<'a, S> App<'a, S> {
             /// Checks every setting, and parts the settings from the program.
             pub(crate) fn into_parts(self) -> Result<(Settings, WithHooks<'a, S>)> {
@@ -99,14 +107,16 @@ impl<'a, S> AppBuilder<'a, S> {
     }
 
     /// Keeps a copy of the state from each tick of the last `seconds`, up to 3,600. Holding F8
-    /// then runs time backwards, and the program plays on from where it is let go.
+    /// under the dev tools, or the [`rewind_key`](Self::rewind_key), then runs time backwards, and
+    /// the program plays on from where it is let go.
     ///
     /// ```
     /// # use onframe::prelude::*;
     /// # fn main() -> Result<()> {
-    /// let mut game = AppBuilder::new(0).on_update(|n| *n += 1).rewind(5).build().headless()?;
+    /// let app = AppBuilder::new(0).on_update(|n| *n += 1).rewind(5).rewind_key(Key::R);
+    /// let mut game = app.build().headless()?;
     /// game.step(100)?;
-    /// game.press(Key::F8);
+    /// game.press(Key::R);
     /// game.step(30)?;
     /// assert_eq!(*game.state(), 70);
     /// # Ok(())
@@ -116,7 +126,7 @@ impl<'a, S> AppBuilder<'a, S> {
     where
         S: Clone,
     {
-        self.program().state.clone = Some(S::clone);
+        self.program().state.clone = Some(Box::new(|state| state.clone()));
         self.rewind = Some(seconds.to_f64());
         self
     }
@@ -166,7 +176,11 @@ fn whole(setting: &str, value: f64, least: u32, most: u32) -> Result<u32> {
     Ok(value as u32)
 }
 
-fn rewind_ticks(seconds: f64, tick_rate: u32) -> Result<u64> {
+fn rewind_ticks(seconds: f64, tick_rate: u32, key: Option<Key>) -> Result<u64> {
+    ensure!(
+        key.is_none() || seconds > 0.0,
+        "`rewind_key` has nothing to rewind; add `.rewind(seconds)`"
+    );
     ensure!(
         (0.0..=3_600.0).contains(&seconds),
         "`rewind` cannot be {seconds}; use 0 to 3600 seconds"

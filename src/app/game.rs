@@ -35,8 +35,8 @@ use crate::runtime::Ctx;
 /// ```
 #[allow(unused_variables)]
 pub trait Game {
-    /// Sets the title, size and other settings. It is not asked of a game in a `Box`, whose type may
-    /// be unknown; there they go on the builder.
+    /// Sets the title, size and other settings. It is not asked of a `Box<dyn Game>`, whose type is
+    /// unknown; there they go on the builder.
     fn configure(app: AppBuilder<'_, Self>) -> AppBuilder<'_, Self>
     where
         Self: Sized,
@@ -86,21 +86,62 @@ pub trait Game {
     {
         AppBuilder::from_delegate(self).build().run()
     }
+
+    // A box leaves this to the game inside it, since `configure` needs a builder of that type.
+    #[doc(hidden)]
+    fn into_builder<'a>(self) -> AppBuilder<'a, Self>
+    where
+        Self: Sized + 'a,
+    {
+        let mut app = AppBuilder::new(self)
+            .on_init_with(Self::initialize)
+            .on_event_with(Self::on_event)
+            .on_keyboard_with(Self::on_keyboard)
+            .on_mouse_with(Self::on_mouse)
+            .on_update_with(Self::update)
+            .on_render_with(Self::render)
+            .on_destroy_with(Self::destroy);
+        // Every `Game` has an `on_event`, so here that says nothing about text.
+        app.program().takes_text = None;
+        Self::configure(app)
+    }
 }
 
 macro_rules! forward {
+    () => {
+        forward! {
+            initialize() update() render(canvas: &mut Canvas) destroy()
+            on_keyboard(keyboard: Keyboard) on_mouse(mouse: Mouse) on_event(event: Event)
+        }
+    };
     ($($method:ident($($arg:ident: $type:ty)?))*) => {$(
         fn $method(&mut self, $($arg: $type,)? ctx: &mut Ctx) -> Result<()> {
-            G::$method(self, $($arg,)? ctx)
+            (**self).$method($($arg,)? ctx)
         }
     )*};
 }
 
-impl<G: Game + ?Sized> Game for Box<G> {
-    forward! {
-        initialize() update() render(canvas: &mut Canvas) destroy()
-        on_keyboard(keyboard: Keyboard) on_mouse(mouse: Mouse) on_event(event: Event)
+impl<G: Game> Game for Box<G> {
+    forward!();
+
+    fn into_builder<'a>(self) -> AppBuilder<'a, Self>
+    where
+        Self: 'a,
+    {
+        G::into_builder(*self).boxed()
     }
+}
+
+impl Game for Box<dyn Game + '_> {
+    forward!();
+}
+
+impl Game for Box<dyn Game + Send + '_> {
+    forward!();
+}
+
+impl Game for Box<dyn Game + Send + Sync + '_> {
+    forward!();
 }
 
 impl<'a, G: Game + 'a> AppBuilder<'a, G> {
@@ -116,16 +157,6 @@ impl<'a, G: Game + 'a> AppBuilder<'a, G> {
     /// let app = AppBuilder::from_delegate(game).title("Pong").on_quit(|_| println!("bye"));
     /// ```
     pub fn from_delegate(game: G) -> Self {
-        let mut app = Self::new(game)
-            .on_init_with(G::initialize)
-            .on_event_with(G::on_event)
-            .on_keyboard_with(G::on_keyboard)
-            .on_mouse_with(G::on_mouse)
-            .on_update_with(G::update)
-            .on_render_with(G::render)
-            .on_destroy_with(G::destroy);
-        // Every `Game` has an `on_event`, so here that says nothing about text.
-        app.program().takes_text = None;
-        G::configure(app)
+        game.into_builder()
     }
 }

@@ -158,11 +158,12 @@ impl<'a, S> AppBuilder<'a, S> {
 
     /// As [`on_press`](Self::on_press), with a [`Ctx`] last.
     pub fn on_press_with<R: Outcome>(
-        self,
+        mut self,
         buttons: impl IntoButtons,
         mut hook: impl FnMut(&mut S, &mut Ctx) -> R + 'a,
     ) -> Self {
         let buttons = Buttons::of(buttons);
+        self.program().pressed = self.program().pressed | buttons;
         let pick = move |event: Event, _: &Ctx| event.presses(buttons).then_some(());
         self.with_crate_of(&hook)
             .on_picked("on_press", pick, move |state, (), ctx| hook(state, ctx))

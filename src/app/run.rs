@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::App;
+use super::{App, AppBuilder};
 use crate::platform;
 use crate::testing::Headless;
 use crate::tools::{Host, Options, Session};
@@ -83,5 +83,24 @@ impl<'a, S> App<'a, S> {
     fn start(self, options: Options) -> Result<Headless<'a, S>> {
         let (settings, program) = self.into_parts()?;
         Headless::start(Session::new(settings, program, options, Host::headless())?)
+    }
+}
+
+// Without these, the compiler would advise implementing `Game` for the builder.
+#[doc(hidden)]
+impl<'a, S> AppBuilder<'a, S> {
+    #[deprecated(note = "call `.build()` first: `.build().run()`")]
+    pub fn run(self) -> Result<()> {
+        self.build().run()
+    }
+
+    #[deprecated(note = "call `.build()` first: `.build().headless()`")]
+    pub fn headless(self) -> Result<Headless<'a, S>> {
+        self.build().headless()
+    }
+
+    #[deprecated(note = "call `.build()` first: `.build().replay(path)`")]
+    pub fn replay(self, path: impl AsRef<Path>) -> Result<Headless<'a, S>> {
+        self.build().replay(path)
     }
 }

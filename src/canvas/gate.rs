@@ -42,7 +42,7 @@ pub(super) struct Gate {
     /// `pixels_mut` gave out pixels that the digest is yet to look at.
     lent: bool,
     /// Atomic, since `clone` reads the pixels through a shared reference.
-    read_blind: AtomicBool,
+    was_read: AtomicBool,
 }
 
 impl Gate {
@@ -55,15 +55,15 @@ impl Gate {
             blind: false,
             digest: None,
             lent: false,
-            read_blind: AtomicBool::new(false),
+            was_read: AtomicBool::new(false),
         }
     }
 
     /// Notes a read of the pixels.
     #[inline(always)]
     pub fn read(&self) {
-        if self.blind {
-            self.read_blind.store(true, Ordering::Relaxed);
+        if !self.was_read.load(Ordering::Relaxed) {
+            self.was_read.store(true, Ordering::Relaxed);
         }
     }
 }
@@ -89,10 +89,10 @@ impl Canvas {
         self.update_gate();
     }
 
-    /// Whether pixels were read while blind, since this was last asked. If so the program saw a
-    /// wrong picture, and must start again with drawing on.
-    pub(crate) fn take_blind_read(&mut self) -> bool {
-        std::mem::take(self.gate.read_blind.get_mut())
+    /// Whether pixels were read since this was last asked. If they were while blind, the program
+    /// saw a wrong picture.
+    pub(crate) fn take_read(&mut self) -> bool {
+        std::mem::take(self.gate.was_read.get_mut())
     }
 
     #[inline]
@@ -278,7 +278,7 @@ mod tests {
                 "call {index}"
             );
             assert_eq!(plain.pixels(), digested.pixels(), "call {index}");
-            assert!(!blind.take_blind_read(), "call {index}");
+            assert!(!blind.take_read(), "call {index}");
             assert!(
                 blind.pixels().iter().all(|&pixel| pixel == 0),
                 "call {index}"
@@ -287,7 +287,7 @@ mod tests {
     }
 
     #[test]
-    fn every_read_of_a_blind_canvas_is_reported() {
+    fn every_read_of_a_canvas_is_reported() {
         let reads: [fn(&mut Canvas); 7] = [
             |c| _ = c.pixel((0, 0)),
             |c| _ = c.pixels(),
@@ -302,7 +302,7 @@ mod tests {
             canvas.set_blind(blind);
             for read in reads {
                 read(&mut canvas);
-                assert_eq!(canvas.take_blind_read(), blind);
+                assert!(canvas.take_read() && !canvas.take_read());
             }
         }
     }

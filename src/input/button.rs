@@ -1,6 +1,7 @@
 //! Everything that can be held down, and sets of such things.
 
 use std::ops::BitOr;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Key;
 
@@ -234,6 +235,38 @@ impl Buttons {
             self.desk &= !bits.desk;
             self.pads &= !bits.pads;
         }
+    }
+}
+
+/// A set that grows through a shared reference, which the threads of a filter may hold.
+#[derive(Debug, Default)]
+pub(crate) struct SharedButtons([AtomicU64; 4]);
+
+impl SharedButtons {
+    #[inline]
+    pub fn add(&self, Buttons { desk, pads }: Buttons) {
+        for (word, bits) in self.0.iter().zip([desk, desk >> 64, pads, pads >> 64]) {
+            if bits as u64 & !word.load(Relaxed) != 0 {
+                word.fetch_or(bits as u64, Relaxed);
+            }
+        }
+    }
+
+    /// The same `buttons`, each of which is added as it is looked at.
+    pub fn noting(&self, buttons: impl IntoButtons) -> impl IntoButtons {
+        struct Each<I>(I);
+        impl<I: Iterator<Item = Button>> IntoButtons for Each<I> {
+            fn into_buttons(self) -> impl Iterator<Item = Button> {
+                self.0
+            }
+        }
+        Each((buttons.into_buttons()).inspect(|&button| self.add(button.into())))
+    }
+
+    pub fn buttons(&self) -> Buttons {
+        let [a, b, c, d] = (self.0.each_ref()).map(|word| u128::from(word.load(Relaxed)));
+        let (desk, pads) = (a | b << 64, c | d << 64);
+        Buttons { desk, pads }
     }
 }
 

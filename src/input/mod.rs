@@ -11,8 +11,8 @@ mod random;
 mod text;
 mod touch;
 
-pub(crate) use button::Buttons;
 pub use button::{Button, IntoButtons, MouseButton, PadButton, Stick};
+pub(crate) use button::{Buttons, SharedButtons};
 pub(crate) use devices::Devices;
 pub use event::{
     Event, Gamepad, KeyAction, Keyboard, Modifiers, Mouse, MouseAction, PadAction, Touch,

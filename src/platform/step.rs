@@ -51,7 +51,7 @@ impl Step {
         self.input.elapsed = elapsed;
         let output = session.frame(&self.input)?;
         self.input.events.clear();
-        self.input.fullscreen = None;
+        (self.input.fullscreen, self.input.assets_changed) = (None, false);
         let Some(output) = output else {
             return Ok(Duration::ZERO);
         };

@@ -22,6 +22,14 @@ pub(crate) struct Elapsed {
     pub overloaded: bool,
 }
 
+impl Elapsed {
+    /// A frame with no update, whatever time is owed.
+    pub const STILL: Self = Self {
+        time: Duration::ZERO,
+        overloaded: true,
+    };
+}
+
 impl From<Duration> for Elapsed {
     fn from(time: Duration) -> Self {
         Self {
@@ -62,7 +70,10 @@ impl Clock {
 
     /// Adds a frame that took `elapsed`, and returns how many updates are now due.
     pub fn advance(&mut self, elapsed: impl Into<Elapsed>) -> u32 {
-        let Elapsed { time, overloaded } = elapsed.into();
+        let elapsed @ Elapsed { time, overloaded } = elapsed.into();
+        if elapsed == Elapsed::STILL {
+            return 0;
+        }
         self.count_frame(time);
         let stall = if overloaded {
             Duration::ZERO

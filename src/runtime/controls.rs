@@ -10,7 +10,7 @@ impl Ctx {
     /// This, [`pressed`](Self::pressed) and [`released`](Self::released) also take a
     /// [list](IntoButtons), and then ask about any of its buttons.
     pub fn down(&self, buttons: impl IntoButtons) -> bool {
-        self.world.input.down(buttons)
+        self.world.input.down(self.asked.noting(buttons))
     }
 
     /// Whether a key or button went down since the last update; in render, since the last render.
@@ -18,12 +18,12 @@ impl Ctx {
     /// Exactly one update sees each press. To count presses that share an update, use
     /// [`on_press`](crate::AppBuilder::on_press).
     pub fn pressed(&self, buttons: impl IntoButtons) -> bool {
-        self.world.input.pressed(buttons)
+        self.world.input.pressed(self.asked.noting(buttons))
     }
 
     /// Whether a key or button came up since the last update; in render, since the last render.
     pub fn released(&self, buttons: impl IntoButtons) -> bool {
-        self.world.input.released(buttons)
+        self.world.input.released(self.asked.noting(buttons))
     }
 
     /// The first key or button that [`pressed`](Self::pressed) is true of. A pad's button comes as
@@ -47,7 +47,7 @@ impl Ctx {
     ///     .on_update_with(|targets, ctx| targets.extend(ctx.pressed_at(MouseButton::Right)));
     /// ```
     pub fn pressed_at(&self, buttons: impl IntoButtons) -> Option<Vec2> {
-        self.world.input.pressed_at(buttons)
+        self.world.input.pressed_at(self.asked.noting(buttons))
     }
 
     /// Where the arrows, W, A, S, D, and any pad's left stick and direction pad point together.

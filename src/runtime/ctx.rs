@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Write};
 use super::Settings;
 use super::clock::Clock;
 use crate::audio::Cue;
-use crate::input::{Input, TextRequest};
+use crate::input::{Input, SharedButtons, TextRequest};
 use crate::math::{Interval, Number, Rng, Vec2};
 use crate::storage::{Loads, Store};
 
@@ -24,6 +24,8 @@ pub struct Ctx {
     pub(crate) world: World,
     pub(crate) running: bool,
     pub(crate) cues: Vec<Cue>,
+    /// Every button that the program has asked about, or has a hook for.
+    pub(crate) asked: SharedButtons,
     #[cfg_attr(not(feature = "save"), allow(dead_code))]
     pub(crate) store: Box<dyn Store>,
 }
@@ -83,6 +85,7 @@ impl Ctx {
             world,
             running: true,
             cues: Vec::new(),
+            asked: SharedButtons::default(),
             store,
         }
     }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Ctx;
 use super::state::{AnyState, State};
 use crate::canvas::Canvas;
-use crate::input::{Event, TextRequest};
+use crate::input::{Buttons, Event, TextRequest};
 use crate::ui::Ui;
 
 /// A program with its state's type hidden, so that the engine is compiled once, in this crate.
@@ -26,9 +26,11 @@ type Taking<'a, S, T> = Box<dyn FnMut(&mut S, T, &mut Ctx) -> Result<()> + 'a>;
 type Borrowing<'a, S, T> = Box<dyn FnMut(&mut S, &mut T, &mut Ctx) -> Result<()> + 'a>;
 
 pub(crate) struct WithHooks<'a, S> {
-    pub state: State<S>,
+    pub state: State<'a, S>,
     /// Set by the hooks that can hear text.
     pub takes_text: Option<TextRequest>,
+    /// The buttons of its `on_press` hooks.
+    pub pressed: Buttons,
     pub init: Vec<Once<'a, S>>,
     /// Every kind of input hook is here, under its name, so that they run in the order added.
     pub event: Vec<(&'static str, Taking<'a, S, Event>)>,
@@ -38,11 +40,16 @@ pub(crate) struct WithHooks<'a, S> {
     pub destroy: Vec<Once<'a, S>>,
 }
 
-impl<S> WithHooks<'_, S> {
+impl<'a, S> WithHooks<'a, S> {
     pub fn new(state: S) -> Self {
+        Self::of(State::new(state))
+    }
+
+    fn of(state: State<'a, S>) -> Self {
         Self {
-            state: State::new(state),
+            state,
             takes_text: None,
+            pressed: Buttons::default(),
             init: Vec::new(),
             event: Vec::new(),
             ui: Vec::new(),
@@ -51,11 +58,44 @@ impl<S> WithHooks<'_, S> {
             destroy: Vec::new(),
         }
     }
+
+    pub fn hears_every_key(&self) -> bool {
+        (self.event.iter()).any(|(name, _)| ["on_event", "on_keyboard"].contains(name))
+    }
+
+    /// The same program, with its state in a box.
+    pub fn boxed(self) -> WithHooks<'a, Box<S>>
+    where
+        S: 'a,
+    {
+        let mut boxed = WithHooks {
+            takes_text: self.takes_text,
+            pressed: self.pressed,
+            ..WithHooks::of(self.state.boxed())
+        };
+        macro_rules! forward {
+            ($($list:ident($($argument:ident)?))*) => {$(
+                #[allow(unused_mut)]
+                for mut hook in self.$list {
+                    boxed.$list.push(Box::new(move |state, $($argument,)? ctx| hook(state, $($argument,)? ctx)));
+                }
+            )*};
+        }
+        forward!(init() ui(ui) update() render(canvas) destroy());
+        for (name, mut hook) in self.event {
+            (boxed.event).push((
+                name,
+                Box::new(move |state, event, ctx| hook(state, event, ctx)),
+            ));
+        }
+        boxed
+    }
 }
 
 impl<S> Program for WithHooks<'_, S> {
     fn init(&mut self, ctx: &mut Ctx) -> Result<()> {
         ctx.world.takes_text = self.takes_text.clone();
+        ctx.asked.add(self.pressed);
         while !self.init.is_empty() {
             during("on_init", self.init.remove(0)(&mut self.state.value, ctx))?;
         }

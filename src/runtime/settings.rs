@@ -59,9 +59,13 @@ macro_rules! with_every_setting {
             /// shipped one.
             #[builder(setter(strip_option), default)]
             dev_tools: Option<bool>,
+            /// Makes [`rewind`](Self::rewind) a part of the game, shipped or not, under this key.
+            /// By default it is a dev tool, under F8.
+            #[builder(setter(strip_option), default)]
+            rewind_key: Option<Key>,
             // Given in seconds, and kept in ticks.
             #[builder(setter(custom), default)]
-            rewind: f64 => u64 = rewind_ticks(rewind, tick_rate)?,
+            rewind: f64 => u64 = rewind_ticks(rewind, tick_rate, rewind_key)?,
             #[builder(setter(custom), default)]
             save_name: Option<String>,
             // The default of `save_name`, if a hook has shown it.

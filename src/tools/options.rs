@@ -21,6 +21,9 @@ pub(crate) struct Options {
     /// The pixels to a unit in screenshots and GIFs.
     pub zoom: Option<f32>,
     pub started_by_cargo: bool,
+    /// Starts the program again with this unset, or says why it cannot. With it, catching up dares
+    /// to skip drawing.
+    pub start_again: Option<fn() -> anyhow::Error>,
 }
 
 impl Options {
@@ -55,6 +58,7 @@ impl Options {
             gif: path("ONFRAME_GIF"),
             zoom: text("ONFRAME_ZOOM").map(zoom).transpose()?,
             started_by_cargo: text("CARGO_MANIFEST_DIR").is_some(),
+            start_again: None,
         };
         ensure!(
             options.resume.is_none() || (options.replay.is_none() && options.record.is_none()),

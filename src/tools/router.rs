@@ -1,7 +1,10 @@
 //! Keeps the game's idea of the devices true through pauses, rewinds and replays.
 
-use crate::input::{Devices, Event, MouseAction};
+use std::mem;
+
+use crate::input::{Devices, Event, MouseAction, MouseButton};
 use crate::math::Vec2;
+use crate::ui::Ui;
 
 /// Past this many held-back events, only what they add up to is told.
 const MOST_HELD_BACK: usize = 2_000;
@@ -13,6 +16,8 @@ pub(super) struct Router {
     pub sent: Devices,
     /// What happened during a pause, for the next frame that runs.
     held_back: Vec<Event>,
+    /// A press has landed on a widget during a pause, and is still held.
+    on_widget: bool,
     scratch: Vec<Event>,
 }
 
@@ -22,6 +27,7 @@ impl Router {
             real: Devices::new(window),
             sent: Devices::new(window),
             held_back: Vec::new(),
+            on_widget: false,
             scratch: Vec::new(),
         }
     }
@@ -40,6 +46,32 @@ impl Router {
 
     pub fn note_sent(&mut self, events: &[Event]) {
         self.sent.follow(events, &mut self.scratch);
+    }
+
+    /// Takes note of events that the game is not to see.
+    pub fn skip(&mut self, events: &[Event]) {
+        self.real.follow(events, &mut self.scratch);
+    }
+
+    /// Holds back the events of a paused frame, but for those that work a widget, which it returns.
+    pub fn pause(&mut self, events: &[Event], ui: &Ui) -> Vec<Event> {
+        // A drag may have ended after the last pause did.
+        self.on_widget &= self.sent.holds(MouseButton::Left);
+        let (for_ui, rest): (Vec<_>, Vec<_>) = events.iter().partition(|&&event| {
+            let Event::Mouse(mouse) = event else {
+                return false;
+            };
+            match mouse.action {
+                MouseAction::Pressed(MouseButton::Left) => {
+                    self.on_widget = ui.clone().filter(event) != Some(event);
+                    self.on_widget
+                }
+                MouseAction::Released(MouseButton::Left) => mem::take(&mut self.on_widget),
+                action => self.on_widget && action == MouseAction::Moved,
+            }
+        });
+        self.hold_back(&rest);
+        for_ui
     }
 
     pub fn hold_back(&mut self, events: &[Event]) {

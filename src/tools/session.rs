@@ -1,10 +1,11 @@
 //! One run of a program: the engine with every tool around it. This is what a driver drives.
 
 mod replaying;
+mod resuming;
 
-use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
+use std::{iter, mem};
 
 use anyhow::{Context, Result};
 
@@ -20,6 +21,7 @@ use super::replay::recording::Recording;
 use super::resolution::{Cost, Resolution};
 use super::router::Router;
 use super::{FrameInput, FrameOutput, Options};
+use crate::audio::Cue;
 use crate::canvas::Canvas;
 use crate::hint;
 use crate::input::Event;
@@ -56,7 +58,7 @@ enum Mode {
     Live,
     /// From a recording, and the run ends with it.
     Replay(Playback),
-    /// From a recording, all at once, unseen and unheard; and then it goes live.
+    /// From a recording, at full speed, unseen and unheard; and then it goes live.
     Resume(Playback),
 }
 
@@ -74,8 +76,15 @@ pub(crate) struct Session<P: ?Sized> {
     mode: Mode,
     host: Host,
     seed: u64,
+    /// The frame at which a resumed run goes live.
+    resume_at: u64,
+    start_again: Option<fn() -> anyhow::Error>,
+    /// The picture is not what the program would draw now.
+    stale: bool,
     /// The events of this frame, kept for their memory.
     batch: Vec<Event>,
+    /// The sounds of a run that is catching up: none.
+    silence: Vec<Cue>,
     // The tools, in the order that a frame meets them.
     controls: Controls,
     router: Router,
@@ -94,25 +103,31 @@ impl<'a, S> Session<WithHooks<'a, S>> {
         settings: Settings,
         program: WithHooks<'a, S>,
         options: Options,
-        mut host: Host,
+        host: Host,
     ) -> Result<Self> {
         let capture = Capture::new(&options, settings.canvas_size())?;
         let dev_tools = settings.dev_tools.unwrap_or(options.started_by_cargo);
-        let (mode, recording, seed) = choose_mode(&options, &settings, &mut host, dev_tools)?;
+        let (mode, recording, seed) = choose_mode(&options, &settings, &host, dev_tools)?;
         let ctx = Ctx::new(&settings, seed, Box::new(recording.journal.clone()));
+        let mut controls = Controls::new(dev_tools, &settings);
+        controls.program_hears_all = program.hears_every_key();
         Ok(Self {
             mode,
             host,
             seed,
+            resume_at: 0,
+            start_again: options.start_again,
+            stale: false,
             batch: Vec::new(),
-            controls: Controls::new(dev_tools, &settings),
+            silence: Vec::new(),
+            controls,
             router: Router::new(settings.canvas_size()),
             governor: Governor::default(),
             resolution: Resolution::default(),
             recording,
             history: History::default(),
             capture,
-            overlay: Overlay::new(),
+            overlay: Overlay::default(),
             engine: Engine::new(settings, ctx, program),
         })
     }
@@ -134,7 +149,7 @@ impl<'a, S> Session<WithHooks<'a, S>> {
 fn choose_mode(
     options: &Options,
     settings: &Settings,
-    host: &mut Host,
+    host: &Host,
     dev_tools: bool,
 ) -> Result<(Mode, Recording, u64)> {
     let mut recording = Recording::default();
@@ -145,7 +160,6 @@ fn choose_mode(
     } else if let Some(path) = options.resume.as_ref().filter(|path| path.exists()) {
         Mode::Resume(open(path, None).context("cannot obey ONFRAME_RESUME")?)
     } else {
-        recording.journal.go_live(host.saves.take());
         Mode::Live
     };
     let recorded = mode.playback().map(|playback| playback.player.seed);
@@ -191,34 +205,54 @@ impl Session<dyn Program + '_> {
 
     pub fn start(&mut self) -> Result<()> {
         self.mention_old_checks();
+        if matches!(self.mode, Mode::Live) {
+            self.open_saves();
+        }
         self.engine.start()?;
         self.choose_resolution(&FrameInput::default());
         self.recording.note_saves();
-        self.catch_up()?;
-        // Only now, so that a run which never got going leaves an older file whole. A resumed file
-        // is rewritten, since its checks must be those of the new code.
-        self.recording.open_target()
+        match self.mode {
+            // In a window it is left to the frames, which show how far it has got.
+            Mode::Resume(_) if self.host.watched => Ok(()),
+            Mode::Resume(_) => self.catch_up(),
+            _ => self.recording.open_target(),
+        }
     }
 
     /// Runs a frame as the tools allow. There is no output once the program has ended.
     pub fn frame(&mut self, input: &FrameInput) -> Result<Option<FrameOutput<'_>>> {
-        if self.controls.enabled || self.controls.can_rewind {
-            self.overlay.begin_frame(input.elapsed, input.present_took);
+        if self.host.watched {
+            self.overlay.notices.age(input.elapsed);
+            (self.overlay.timings).begin_frame(input.elapsed, input.present_took);
         }
+        self.stale |= input.assets_changed;
         if let Some(fullscreen) = input.fullscreen {
             self.engine.ctx.world.window.fullscreen = fullscreen;
         }
         self.choose_resolution(input);
         let mut batch = mem::take(&mut self.batch);
+        let elapsed = match self.progress() {
+            Some(_) => self
+                .catch_up()
+                .map(|()| period(self.settings().tick_rate))?,
+            None => input.elapsed,
+        };
+        let resuming = self.progress();
+        self.overlay.notices.task = resuming.map(|done| ("catching up", Some(done)));
         let for_game = self.controls.filter(&input.events);
-        self.router.route(for_game, &mut batch);
-        self.advance(&batch, input.elapsed)?;
+        if resuming.is_some() {
+            batch = for_game.collect();
+            self.router.skip(&batch);
+            self.engine.ctx.running &= !batch.contains(&Event::Quit);
+        } else {
+            self.router.route(for_game, &mut batch);
+            self.advance(&batch, elapsed)?;
+        }
         self.batch = batch;
         self.obey_capture_keys();
-        while self.controls.enabled
-            && let Some(hint) = hint::take()
-        {
-            self.overlay.notify(hint);
+        if self.controls.enabled {
+            self.controls.mention_clash(self.engine.ctx.asked.buttons());
+            iter::from_fn(hint::take).for_each(|hint| self.overlay.notify(hint));
         }
         Ok(self.is_running().then(|| self.output()))
     }
@@ -251,7 +285,10 @@ impl Session<dyn Program + '_> {
                 self.play(events, Elapsed { time, overloaded })
             }
             (Mode::Live, None) => {
-                self.router.hold_back(events);
+                let for_ui = self.router.pause(events, &self.engine.ui);
+                if self.stale || !for_ui.is_empty() {
+                    self.play(&for_ui, Elapsed::STILL)?;
+                }
                 Ok(())
             }
             _ if quitting => {
@@ -269,6 +306,7 @@ impl Session<dyn Program + '_> {
         self.recording
             .before_frame(events, elapsed, &mut self.engine, replaying)?;
         self.router.note_sent(events);
+        self.stale = false;
         let before = self.engine.ctx.world.clock.clone();
         self.engine.stopwatch = Stopwatch::start(self.host.now);
 
@@ -280,11 +318,13 @@ impl Session<dyn Program + '_> {
         if !self.is_running() {
             return Ok(());
         }
-        self.history.remember(&mut self.engine, || Bookmark {
-            sent: self.router.sent,
-            played: self.mode.playback().map(|playback| playback.player.at),
-            recorded: self.recording.position(),
-        });
+        if self.controls.rewind_key.is_some() && !self.is_out_of_reach() {
+            self.history.remember(&mut self.engine, || Bookmark {
+                sent: self.router.sent,
+                played: self.mode.playback().map(|playback| playback.player.at),
+                recorded: self.recording.position(),
+            });
+        }
         self.film(self.engine.ctx.world.clock.total - before.total)
     }
 
@@ -295,7 +335,7 @@ impl Session<dyn Program + '_> {
             self.engine.stopwatch.lap(Stage::Render);
         }
         let stages = self.engine.stopwatch.stages;
-        self.overlay.time_stages(stages);
+        self.overlay.timings.time_stages(stages);
         let game_time = period(self.settings().tick_rate) * updates as u32;
         self.governor
             .updates_took(stages[Stage::Update as usize], game_time);
@@ -350,6 +390,7 @@ impl Session<dyn Program + '_> {
         let world = &mut self.engine.ctx.world;
         world.window.locked = is_played && world.locks_mouse;
         world.window.text = world.takes_text.clone().filter(|_| is_played);
+        let unheard = self.progress().is_some();
         let (scale, resolution) = (self.settings().scale, self.engine.resolution);
         let (mut picture, ctx) = self.engine.picture_and_ctx();
         let size = picture.size();
@@ -357,12 +398,18 @@ impl Session<dyn Program + '_> {
         if self.host.watched {
             let filming = self.capture.filming();
             let sizes = (size * scale as f32, resolution);
-            picture = self.overlay.over(picture, sizes, &self.controls, filming);
+            picture = self
+                .overlay
+                .over(picture, sizes, Some(&self.controls), filming);
         }
         FrameOutput {
             picture,
             size,
-            sounds: &mut ctx.cues,
+            sounds: if unheard {
+                &mut self.silence
+            } else {
+                &mut ctx.cues
+            },
             window: &ctx.world.window,
             delay: mem::take(&mut self.capture.delay),
         }
@@ -383,6 +430,10 @@ impl Session<dyn Program + '_> {
         } else {
             self.capture.zoomed(self.engine.picture(), Capture::finish)
         };
-        ending.map(|result| result.and(closed).and(captured).and(self.end_replay()))
+        let verdict = match self.mode {
+            Mode::Replay(_) => self.end_replay(),
+            _ => Ok(()),
+        };
+        ending.map(|result| result.and(closed).and(captured).and(verdict))
     }
 }

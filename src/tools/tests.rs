@@ -52,7 +52,7 @@ fn observer() -> WithHooks<'static, (Vec<String>, f32)> {
         log.push(format!("{input:?} {time:?} {}", ctx.random(0..1)));
     }
     let mut hooks = WithHooks::new((Vec::new(), 0.0));
-    hooks.state.clone = Some(Clone::clone);
+    hooks.state.clone = Some(Box::new(Clone::clone));
     hooks.init.push(Box::new(|(log, _), ctx| {
         Ok(log.push(format!(
             "{:?}",

@@ -90,7 +90,12 @@ fn playing_on_after_a_rewind_is_like_never_having_gone_ahead() -> Result<()> {
         let mut straight = walk().background(background).build().headless()?;
         straight.step(35)?;
 
-        let mut game = walk().background(background).rewind(1).build().headless()?;
+        let mut game = walk()
+            .background(background)
+            .rewind(1)
+            .dev_tools(true)
+            .build()
+            .headless()?;
         game.step(30)?;
         game.press(Key::A);
         game.step(20)?;
@@ -109,7 +114,7 @@ fn playing_on_after_a_rewind_is_like_never_having_gone_ahead() -> Result<()> {
 #[test]
 fn rewind_stops_at_the_seconds_that_were_asked_for() -> Result<()> {
     for (played, earliest) in [(200, 170), (10, 1)] {
-        let mut game = walk().rewind(0.5).build().headless()?;
+        let mut game = walk().rewind(0.5).dev_tools(true).build().headless()?;
         game.step(played)?;
         game.press(Key::F8);
         game.step(100)?;
@@ -119,37 +124,88 @@ fn rewind_stops_at_the_seconds_that_were_asked_for() -> Result<()> {
 }
 
 #[test]
-fn input_just_before_and_during_a_pause_waits_for_the_next_step() -> Result<()> {
-    let app = AppBuilder::new((0, 0.0))
+fn a_shipped_game_rewinds_only_under_a_key_of_its_own() -> Result<()> {
+    for (own_key, held, ticks) in [
+        (false, Key::F8, 30),
+        (true, Key::F8, 30),
+        (true, Key::R, 10),
+    ] {
+        let app = walk().rewind(1);
+        let app = if own_key { app.rewind_key(Key::R) } else { app };
+        let mut game = app.build().headless()?;
+        game.step(20)?;
+        game.press(held);
+        game.step(10)?;
+        assert_eq!(game.state().updates, ticks, "{held}");
+    }
+    let error = walk().rewind_key(Key::R).build().headless().err().unwrap();
+    assert!(error.to_string().contains(".rewind(seconds)"));
+    Ok(())
+}
+
+#[test]
+fn a_slider_works_during_a_pause_and_other_input_waits_for_the_next_step() -> Result<()> {
+    let mut game = AppBuilder::new((0, 0.0, 0))
         .dev_tools(true)
-        .on_press(Key::Space, |s| s.0 += 1);
-    let mut game = app
-        .on_ui(|s, ui| {
-            ui.slider("level", &mut s.1, 0..=1);
-        })
+        .on_press(Key::Space, |s| s.0 += 1)
+        .on_click(|s, _| s.0 += 10)
+        .on_ui(|s, ui| _ = ui.slider("level", &mut s.1, 0..=1))
+        .on_update(|s| s.2 += 1)
+        .on_render(|s, canvas| canvas.clear(Color::BLACK.lerp(Color::RED, s.1)))
         .build()
         .headless()?;
     game.step(1)?;
     game.tap(Key::Space);
     game.tap(Key::F2);
+    game.click((500, 300));
+    game.move_mouse((100, 17));
+    game.press(MouseButton::Left);
     game.step(2)?;
-    game.click((177, 17));
+    game.move_mouse((400, 17));
+    game.release(MouseButton::Left);
     game.move_mouse((8, 17));
     game.step(2)?;
-    assert_eq!(*game.state(), (0, 0.0));
+    assert_eq!(*game.state(), (0, 1.0, 1));
+    assert_eq!(game.canvas().pixel((500, 300)), Some(Color::RED));
     game.tap(Key::F3);
     game.step(1)?;
-    assert_eq!(*game.state(), (1, 1.0));
+    assert_eq!(*game.state(), (11, 1.0, 2));
+    Ok(())
+}
+
+#[test]
+fn a_boxed_game_keeps_the_settings_and_hooks_of_its_configure() -> Result<()> {
+    #[derive(Clone)]
+    struct Pong(u32);
+    impl Game for Pong {
+        fn configure(app: AppBuilder<'_, Self>) -> AppBuilder<'_, Self> {
+            let app = app.size(30, 20).rewind(1).rewind_key(Key::R);
+            app.on_update(|pong| pong.0 += 1)
+        }
+    }
+    let mut game = AppBuilder::from_delegate(Box::new(Pong(0)))
+        .build()
+        .headless()?;
+    game.step(10)?;
+    game.press(Key::R);
+    game.step(3)?;
+    assert_eq!(
+        (game.state().0, game.canvas().size()),
+        (7, vec2(30.0, 20.0))
+    );
     Ok(())
 }
 
 #[test]
 fn a_drag_that_is_rewound_into_ends_where_it_then_was() -> Result<()> {
-    let app = AppBuilder::new(None).rewind(1).on_mouse(|end, mouse| {
-        if mouse.action == MouseAction::Released(MouseButton::Left) {
-            *end = Some(mouse.pos);
-        }
-    });
+    let app = AppBuilder::new(None)
+        .rewind(1)
+        .dev_tools(true)
+        .on_mouse(|end, mouse| {
+            if mouse.action == MouseAction::Released(MouseButton::Left) {
+                *end = Some(mouse.pos);
+            }
+        });
     let mut game = app.build().headless()?;
     game.move_mouse((30, 40));
     game.press(MouseButton::Left);

@@ -1,14 +1,20 @@
 //! What a desktop program gets from the system, apart from its window.
 
-use std::env;
+use std::convert::Infallible;
 use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
+use std::{env, io};
 
 use anyhow::Result;
 
 use crate::runtime::Settings;
 use crate::tools::{Host, Options};
+
+/// Set for a program that has been started again because it reads pixels.
+pub(super) const DRAW_ALL: &str = "ONFRAME_DRAW_ALL";
 
 /// The executable's name, which is the default title.
 pub(crate) fn program_name() -> String {
@@ -20,7 +26,31 @@ pub(crate) fn program_name() -> String {
 }
 
 pub(crate) fn options() -> Result<Options> {
-    Options::from_env()
+    let may_skip_drawing = env::var_os(DRAW_ALL).is_none();
+    Ok(Options {
+        start_again: may_skip_drawing.then_some(start_again),
+        ..Options::from_env()?
+    })
+}
+
+/// The command that started this program.
+pub(super) fn same_command(executable: &Path) -> Command {
+    let mut command = Command::new(executable);
+    command.args(env::args_os().skip(1));
+    command
+}
+
+fn start_again() -> anyhow::Error {
+    let run = |executable: PathBuf| -> io::Result<Infallible> {
+        let mut command = same_command(&executable);
+        command.env(DRAW_ALL, "1");
+        #[cfg(unix)]
+        return Err(std::os::unix::process::CommandExt::exec(&mut command));
+        #[cfg(windows)]
+        std::process::exit(command.status()?.code().unwrap_or(1));
+    };
+    let Err(error) = env::current_exe().and_then(run);
+    anyhow::Error::new(error).context("cannot start again, to catch up with the drawing on")
 }
 
 /// An error reaches the terminal when `main` returns it, but a Windows program may have none.

@@ -2,21 +2,29 @@
 
 use std::time::Duration;
 
-use crate::input::{Devices, Event, Key, KeyAction, Keyboard};
+use crate::hint;
+use crate::input::{Buttons, Devices, Event, Key, KeyAction, Keyboard};
 use crate::math::Vec2;
 use crate::runtime::{Settings, period};
 
-pub(crate) const OVERLAY: Key = Key::F1;
-pub(crate) const PAUSE: Key = Key::F2;
-pub(crate) const STEP: Key = Key::F3;
-pub(crate) const SLOW: Key = Key::F4;
-pub(crate) const SCREENSHOT: Key = Key::F6;
-pub(crate) const GIF: Key = Key::F7;
-pub(crate) const REWIND: Key = Key::F8;
+const OVERLAY: Key = Key::F1;
+const PAUSE: Key = Key::F2;
+const STEP: Key = Key::F3;
+const SLOW: Key = Key::F4;
+pub(crate) const AFRESH: Key = Key::F5;
+const SCREENSHOT: Key = Key::F6;
+const GIF: Key = Key::F7;
+const REWIND: Key = Key::F8;
 
 pub(crate) struct Controls {
     pub enabled: bool,
-    pub can_rewind: bool,
+    /// Live coding, whose window keeps one more key.
+    pub live: bool,
+    /// `None` if time cannot run backwards.
+    pub rewind_key: Option<Key>,
+    /// The program has a hook for every key, so only a press shows that it may miss one.
+    pub program_hears_all: bool,
+    pressed_any: bool,
     tick: Duration,
     quit_key: Option<Key>,
     keys: Devices,
@@ -32,7 +40,11 @@ impl Controls {
     pub fn new(enabled: bool, settings: &Settings) -> Self {
         Self {
             enabled,
-            can_rewind: settings.rewind > 0,
+            live: false,
+            rewind_key: (settings.rewind_key)
+                .or((enabled && settings.rewind > 0).then_some(REWIND)),
+            program_hears_all: false,
+            pressed_any: false,
             tick: period(settings.tick_rate),
             quit_key: settings.quit_key,
             keys: Devices::new(Vec2::ONE),
@@ -43,6 +55,49 @@ impl Controls {
             wants_screenshot: false,
             wants_gif_toggled: false,
         }
+    }
+
+    /// The keys that never reach the program, with their uses.
+    pub fn list(&self) -> impl Iterator<Item = (Key, &'static str)> {
+        let keys = [
+            (self.enabled, OVERLAY, "overlay"),
+            (self.enabled, PAUSE, "pause"),
+            (self.enabled, STEP, "step"),
+            (self.enabled, SLOW, "slow"),
+            (self.live, AFRESH, "start afresh"),
+            (self.enabled, SCREENSHOT, "screenshot"),
+            (self.enabled, GIF, "GIF"),
+        ];
+        let keys = keys.into_iter().filter(|(taken, ..)| *taken);
+        (keys.map(|(_, key, name)| (key, name))).chain(self.rewind_key.map(|key| (key, "rewind")))
+    }
+
+    pub fn owns(&self, event: Event) -> bool {
+        matches!(event, Event::Keyboard(keyboard) if self.list().any(|(key, _)| key == keyboard.key))
+    }
+
+    /// Says so if the program wants a key that it will never get. It has `asked` about those.
+    pub fn mention_clash(&self, asked: Buttons) {
+        let taken = self.list().map(|(key, _)| key);
+        let mut taken = taken.filter(|&key| key == REWIND || Some(key) != self.rewind_key);
+        if taken.any(|key| asked.has(key)) || (self.program_hears_all && self.pressed_any) {
+            hint::once(format_args!(
+                "F1 to F8 go to the dev tools, and not to the game; \
+                 `.dev_tools(false)` gives them back, as a shipped game has them"
+            ));
+        }
+    }
+
+    pub fn badges(&self) -> impl Iterator<Item = &'static str> {
+        let badges = [
+            (
+                self.rewinding() && self.rewind_key == Some(REWIND) && self.enabled,
+                "rewinding",
+            ),
+            (self.paused, "paused: F2 plays, F3 steps"),
+            (self.slow, "quarter speed: F4"),
+        ];
+        (badges.into_iter()).filter_map(|(shown, badge)| shown.then_some(badge))
     }
 
     /// Acts on the events that are meant for the tools, and yields those for the game.
@@ -56,21 +111,14 @@ impl Controls {
 
     /// Acts on `event`, and tells whether it was meant for the tools alone.
     fn take(&mut self, event: Event) -> bool {
-        let ours = match event {
-            Event::Keyboard(Keyboard { key: REWIND, .. }) => self.can_rewind,
-            Event::Keyboard(Keyboard {
-                key: OVERLAY | PAUSE | STEP | SLOW | SCREENSHOT | GIF,
-                ..
-            }) => self.enabled,
-            Event::Focus(false) => {
-                self.keys = Devices::new(Vec2::ONE);
-                false
-            }
-            _ => false,
-        };
+        if event == Event::Focus(false) {
+            self.keys = Devices::new(Vec2::ONE);
+        }
+        let ours = self.owns(event);
         if ours && let Some(Event::Keyboard(Keyboard { key, action, .. })) = self.keys.accept(event)
         {
             match (key, action) {
+                _ if Some(key) == self.rewind_key => return true,
                 (OVERLAY, KeyAction::Pressed) => self.overlay ^= true,
                 (PAUSE, KeyAction::Pressed) => (self.paused, self.steps) = (!self.paused, 0),
                 (STEP, KeyAction::Pressed) => (self.paused, self.steps) = (true, self.steps + 1),
@@ -83,12 +131,13 @@ impl Controls {
                 (GIF, KeyAction::Pressed) => self.wants_gif_toggled = true,
                 _ => {}
             }
+            self.pressed_any = true;
         }
         ours
     }
 
     pub fn rewinding(&self) -> bool {
-        self.keys.holds(REWIND)
+        self.rewind_key.is_some_and(|key| self.keys.holds(key))
     }
 
     pub fn slowed(&self, elapsed: Duration) -> Duration {

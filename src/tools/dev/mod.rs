@@ -2,5 +2,7 @@
 
 pub(super) mod crash;
 pub(super) mod keys;
+mod notices;
 pub(super) mod overlay;
 pub(super) mod rewind;
+mod timings;

@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::{Mode, Session};
-use crate::audio::Cue;
 use crate::math::{Rng, Vec2};
 use crate::runtime::Program;
 use crate::tools::replay::check::Recent;
@@ -15,7 +14,7 @@ use crate::tools::replay::playback::Playback;
 
 impl Session<dyn Program + '_> {
     /// Plays the next recorded frame. It returns `false` if there is none, or the program has ended.
-    fn play_recorded(&mut self) -> Result<bool> {
+    pub(super) fn play_recorded(&mut self) -> Result<bool> {
         let Some(playback) = self.mode.playback().filter(|_| self.engine.ctx.running) else {
             return Ok(false);
         };
@@ -62,7 +61,7 @@ impl Session<dyn Program + '_> {
         }
     }
 
-    fn diverged(&mut self) -> Option<u64> {
+    pub(super) fn diverged(&mut self) -> Option<u64> {
         self.mode.playback()?.diverged
     }
 
@@ -79,35 +78,6 @@ impl Session<dyn Program + '_> {
         if let Some(frame) = self.diverged().filter(|_| agreed && self.host.watched) {
             self.overlay
                 .notify(format_args!("frame {frame} differs from the recording"));
-        }
-        Ok(())
-    }
-
-    /// Plays all that there is to resume, and hands the program to the user.
-    pub(super) fn catch_up(&mut self) -> Result<()> {
-        let Mode::Resume(playback) = &mut self.mode else {
-            return Ok(());
-        };
-        let frames = playback.frames_to_resume(self.engine.ctx.world.clock.clone())?;
-        while self.recording.frames < frames && self.play_recorded()? {
-            Cue::keep_lasting(&mut self.engine.ctx.cues);
-        }
-        if let Some(frame) = self.diverged() {
-            self.overlay
-                .notify(format_args!("the edit changed the game by frame {frame}"));
-        }
-        ensure!(
-            self.is_running(),
-            "the program now quits at frame {} of the run that ONFRAME_RESUME names; \
-             delete that file to start afresh",
-            self.recording.frames
-        );
-        self.mode = Mode::Live;
-        self.router.real.mouse = self.router.sent.mouse;
-        for key in self.recording.journal.go_live(self.host.saves.take()) {
-            self.overlay.notify(format_args!(
-                "the save \"{key}\" is not what the resumed run knows, so this run leaves it alone"
-            ));
         }
         Ok(())
     }

@@ -1,0 +1,110 @@
+//! Catching up on a recorded run, unseen and unheard, to go on from its end.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::{Mode, Session};
+use crate::audio::Cue;
+use crate::math::{IVec2, Vec2};
+use crate::runtime::Program;
+
+/// How long a watched run catches up before it shows how far it has got.
+const AT_A_TIME: Duration = Duration::from_millis(100);
+
+impl Session<dyn Program + '_> {
+    /// How far catching up has got, from 0 to 1, until it is over.
+    pub fn progress(&self) -> Option<f32> {
+        let is_resuming = matches!(self.mode, Mode::Resume(_));
+        is_resuming.then(|| self.recording.frames as f32 / self.resume_at.max(1) as f32)
+    }
+
+    /// Catches up for a while, and hands the program to the user if that was the last of it.
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        let Mode::Resume(playback) = &mut self.mode else {
+            return Ok(());
+        };
+        if self.recording.frames == 0 {
+            self.resume_at = playback.frames_to_resume(self.engine.ctx.world.clock.clone())?;
+        }
+        let (start, resolution) = ((self.host.now)(), self.engine.resolution);
+        while self.recording.frames < self.resume_at && self.play_unseen(resolution)? {
+            Cue::keep_lasting(&mut self.engine.ctx.cues);
+            if (self.host.now)() - start > AT_A_TIME {
+                return Ok(());
+            }
+        }
+        self.capture.delay += (self.host.now)() - start;
+        self.go_live()
+    }
+
+    /// Plays a recorded frame, and draws it only if the picture will be seen or may be read.
+    fn play_unseen(&mut self, resolution: IVec2) -> Result<bool> {
+        let frame = self.recording.frames + 1;
+        let seen = frame == self.resume_at || self.settings().background.is_none();
+        // Most programs that read pixels do so in every frame, and the first one finds them out.
+        let start_again = self.start_again.filter(|_| !seen && frame > 1);
+        self.engine.resolution = if seen { resolution } else { IVec2::ZERO };
+        self.engine.canvas.set_blind(start_again.is_some());
+        self.engine.canvas.take_read();
+
+        let played = catch_unwind(AssertUnwindSafe(|| self.play_recorded()));
+
+        self.engine.canvas.set_blind(false);
+        self.engine.resolution = resolution;
+        if self.engine.canvas.take_read() {
+            // What it read was wrong, and what it made of that cannot be taken back.
+            if let Some(start_again) = start_again {
+                return Err(start_again());
+            }
+            self.start_again = None;
+        }
+        played.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    /// Whether this frame is too long before the end of a catch-up for rewind to reach it.
+    pub(super) fn is_out_of_reach(&self) -> bool {
+        let settings = self.settings();
+        let frames_a_tick = u64::from(settings.nominal_frame_rate() / settings.tick_rate) + 1;
+        self.progress().is_some()
+            && self.recording.frames + settings.rewind * frames_a_tick < self.resume_at
+    }
+
+    fn go_live(&mut self) -> Result<()> {
+        let afresh = if self.controls.live {
+            "F5 starts afresh"
+        } else {
+            "delete the file that ONFRAME_RESUME names to start afresh"
+        };
+        ensure!(
+            self.is_running(),
+            "the program now quits at frame {} of the run; {afresh}",
+            self.recording.frames
+        );
+        if let Some(frame) = self.diverged() {
+            self.overlay
+                .notify(format_args!("the edit changed the game by frame {frame}"));
+        }
+        self.mode = Mode::Live;
+        // Until the mouse moves, nobody knows better where it is.
+        if self.router.real.mouse == Vec2::ZERO {
+            self.router.real.mouse = self.router.sent.mouse;
+        }
+        self.open_saves();
+        // Only now, so that a run which never gets this far leaves the file whole. It is rewritten,
+        // since its checks must be those of the new code.
+        self.recording.open_target()
+    }
+
+    pub(super) fn open_saves(&mut self) {
+        let Some(saves) = self.host.saves.take() else {
+            return;
+        };
+        for key in self.recording.journal.go_live(Some(saves)) {
+            self.overlay.notify(format_args!(
+                "the save \"{key}\" is not what the resumed run knows, so this run leaves it alone"
+            ));
+        }
+    }
+}
