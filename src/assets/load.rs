@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use super::files::{self, Files, Source};
 
 /// What [`Assets::load`](crate::Assets::load) can make of a file: an [`Image`](crate::Image), a
-/// `String` or a `Vec<u8>`, and with their features a `Font` (`ttf`), `Sound` (`audio`), `Tilemap`
+/// `Font`, a `String` or a `Vec<u8>`, and with their features a `Sound` (`audio`), `Tilemap`
 /// (`tiled`) or `Animation` (`aseprite`).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be loaded from a file",
-    note = "`Font` needs onframe's feature `ttf`, `Sound` needs `audio`, `Tilemap` needs `tiled`, and `Animation` needs `aseprite`"
+    note = "`Sound` needs onframe's feature `audio`, `Tilemap` needs `tiled`, and `Animation` needs `aseprite`"
 )]
 pub trait Asset: Sized {
     #[doc(hidden)]

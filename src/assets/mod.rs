@@ -4,7 +4,6 @@
 mod aseprite;
 mod files;
 mod folder;
-#[cfg(feature = "ttf")]
 mod font;
 mod image;
 #[cfg(feature = "jpeg")]

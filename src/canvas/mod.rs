@@ -38,6 +38,7 @@ pub use paint::{Gradient, Paint};
 pub use path::Curve;
 pub use sprite::Sprite;
 pub use switches::Switches;
+pub(crate) use text::{Face, Letter, Sheet, TextSetting};
 pub use text::{Font, TextStyle};
 pub(crate) use tiles::TilePen;
 
@@ -68,7 +69,6 @@ pub struct Canvas {
     sides: Vec<[geometry::Point; 2]>,
     points: Vec<geometry::Point>,
     given_points: Vec<Vec2>,
-    given_text: String,
     scaler: Scaler,
 }
 
@@ -90,7 +90,6 @@ impl Canvas {
             sides: Vec::new(),
             points: Vec::new(),
             given_points: Vec::new(),
-            given_text: String::new(),
             scaler: Scaler::default(),
         }
     }

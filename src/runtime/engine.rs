@@ -7,7 +7,7 @@ use std::{mem, thread};
 use anyhow::Result;
 
 use super::{Ctx, Elapsed, Program, Settings, Stage, Stopwatch};
-use crate::canvas::{Canvas, Digest};
+use crate::canvas::{Canvas, Digest, TextSetting};
 use crate::input::{Event, View};
 use crate::math::{IVec2, Vec2};
 use crate::raster::Color;
@@ -60,6 +60,7 @@ fn blank_canvas(size: Vec2, settings: &Settings) -> Canvas {
 
 impl Engine<dyn Program + '_> {
     pub fn start(&mut self) -> Result<()> {
+        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
         self.program.init(&mut self.ctx)
     }
 
@@ -73,6 +74,7 @@ impl Engine<dyn Program + '_> {
 
     /// Runs every destroy hook that has not run, and keeps the first thing that went wrong.
     pub fn finish(&mut self, mut ending: Ending) -> Ending {
+        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
         self.ctx.quit();
         loop {
             let next = catch_unwind(AssertUnwindSafe(|| {
@@ -97,6 +99,7 @@ impl Engine<dyn Program + '_> {
     }
 
     fn dispatch(&mut self, events: &[Event]) -> Result<()> {
+        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
         self.ctx.world.input.view = View::Event;
         let mut expanded = mem::take(&mut self.expanded);
         for &event in events {
@@ -137,6 +140,7 @@ impl Engine<dyn Program + '_> {
     }
 
     fn update(&mut self) -> Result<()> {
+        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
         if self.ctx.running {
             self.ctx.world.input.view = View::Update;
             self.program.update(&mut self.ctx)?;
@@ -148,6 +152,7 @@ impl Engine<dyn Program + '_> {
     }
 
     pub fn render(&mut self) -> Result<()> {
+        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
         if self.ctx.running {
             self.fit_canvas(self.ctx.world.size);
             if let Some(background) = self.settings.background {

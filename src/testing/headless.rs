@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::snapshot;
 use crate::audio::Cue;
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, TextSetting};
 use crate::input::{Button, Event, MouseAction, MouseButton, TouchAction, Touchscreen, pasted};
 use crate::math::{IntoVec2, Vec2};
 use crate::runtime::{Program, WithHooks, period};
@@ -268,6 +268,7 @@ impl<'a, S> Headless<'a, S> {
             .session
             .as_deref_mut()
             .expect("only `finish` takes the session");
+        let _text = TextSetting::UnderTest.set(true);
         let result = action(session);
         if result.is_err() {
             session.stop();

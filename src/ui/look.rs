@@ -3,7 +3,7 @@
 use super::pointer::Pointer;
 use super::row::{Kind, Row};
 use super::widgets::{PLOT_SAMPLES, Ui};
-use crate::canvas::{Canvas, TextStyle};
+use crate::canvas::{Canvas, Font, TextStyle};
 use crate::math::{Rect, Vec2, vec2};
 use crate::raster::Color;
 
@@ -51,7 +51,7 @@ impl Ui {
         let metrics = Metrics::for_canvas(canvas.size());
         let style = TextStyle::new(TEXT)
             .size(13.0 * metrics.dot)
-            .font(&self.font);
+            .font(self.font.as_ref().unwrap_or(Font::built_in(true)));
         let (rows, unused) = self.rows.split_at_mut(self.count);
         for row in unused {
             (row.clicks, row.dragged_to, row.grabbed) = (0, None, false);

@@ -36,7 +36,7 @@ pub struct Ui {
     /// Rows past `count` are left from earlier frames, for their buffers.
     pub(super) rows: Vec<Row>,
     pub(super) count: usize,
-    pub(super) font: Font,
+    pub(super) font: Option<Font>,
     pub(super) pointer: Pointer,
     /// The width of a row. It only grows, so that the panel holds still while numbers change.
     pub(super) width: f32,
@@ -105,7 +105,7 @@ impl Ui {
 
     /// Sets the font of every widget, for labels that the built-in one cannot show.
     pub fn font(&mut self, font: &Font) {
-        self.font = font.clone();
+        self.font = Some(font.clone());
     }
 
     /// Acts on `event`, and returns what the program should see of it.

@@ -1,13 +1,31 @@
+use std::sync::LazyLock;
+
 use super::*;
 
 #[path = "../../examples/text.rs"]
 #[expect(dead_code, reason = "its `main`")]
 mod example;
 
-const WHITE: TextStyle = TextStyle::new(Color::WHITE);
+mod sheets;
+mod smooth;
+
+fn pixel() -> TextStyle<'static> {
+    static FONT: LazyLock<Font> = LazyLock::new(Font::pixel);
+    TextStyle::default().font(&FONT)
+}
+
+/// What a program under test draws, so that the system's fonts play no part.
+pub fn tested(width: u32, height: u32, draw: impl Fn(&mut Canvas)) -> Image {
+    let app =
+        AppBuilder::new(None).on_render(|image, _| *image = Some(drawn(width, height, &draw)));
+    let mut app = app.build().headless().unwrap();
+    app.step(1).unwrap();
+    app.state().clone().unwrap()
+}
 
 fn picture(text: &str, pos: impl IntoVec2, style: TextStyle) -> Vec<String> {
-    art(&drawn(120, 80, |canvas| canvas.text(text, pos, style)))
+    let pos = pos.into_vec2();
+    art(&tested(120, 80, |canvas| canvas.text(text, pos, style)))
 }
 
 #[test]
@@ -27,30 +45,30 @@ fn a_letter_has_the_pixels_of_the_font_and_a_missing_one_is_a_box() {
         "............",
         "............",
     ];
-    let image = drawn(12, 13, |canvas| canvas.text("A中", (0, 0), Color::WHITE));
+    let image = tested(12, 13, |canvas| canvas.text("A\u{1}", (0, 0), pixel()));
     assert_eq!(art(&image), expected);
 }
 
 #[test]
-fn the_built_in_font_has_latin_greek_cyrillic_arrows_and_punctuation() {
-    let missing = picture("中", (0, 0), WHITE);
+fn the_pixel_font_has_latin_greek_cyrillic_arrows_and_punctuation() {
+    let missing = picture("\u{1}", (0, 0), pixel());
     for ch in "éßŁőşếΩάЖїґ←↑→↓–—“”…€×°♥★█".chars() {
-        let glyph = picture(&ch.to_string(), (0, 0), WHITE);
+        let glyph = picture(&ch.to_string(), (0, 0), pixel());
         assert!(glyph != missing && glyph.concat().contains('#'), "{ch}");
     }
 }
 
 #[test]
 fn whole_multiples_of_the_size_and_of_the_zoom_repeat_each_pixel() {
-    let small = picture("Rg&%/█", (0, 0), WHITE);
-    let large = picture("Rg&%/█", (0, 0), WHITE.size(39));
+    let small = picture("Rg&%/█", (0, 0), pixel());
+    let large = picture("Rg&%/█", (0, 0), pixel().size(39));
     for (y, row) in large.iter().enumerate() {
         let tripled: String = small[y / 3].chars().flat_map(|ch| [ch; 3]).collect();
         assert_eq!(*row, tripled[..120]);
     }
     let zoomed = drawn(120, 80, |canvas| {
         let zoom = Affine2::from_scale(Vec2::splat(3.0));
-        canvas.with_transform(zoom, |c| c.text("Rg&%/█", (0, 0), WHITE));
+        canvas.with_transform(zoom, |c| c.text("Rg&%/█", (0, 0), pixel()));
     });
     assert_eq!(art(&zoomed), large);
 }
@@ -58,7 +76,7 @@ fn whole_multiples_of_the_size_and_of_the_zoom_repeat_each_pixel() {
 #[test]
 fn stems_are_equally_thick_at_every_size() {
     for size in 13..60 {
-        let image = drawn(120, 80, |c| c.text("HHH", (3.4, 0), WHITE.size(size)));
+        let image = drawn(120, 80, |c| c.text("HHH", (3.4, 0), pixel().size(size)));
         let alpha = |x| image.pixel((x, size * 7 / 26)).unwrap().a;
         let row: Vec<u8> = (0..120).map(alpha).collect();
         let stems: Vec<_> = row.split(|&a| a == 0).filter(|s| !s.is_empty()).collect();
@@ -75,35 +93,35 @@ fn lines_break_where_a_typist_would_break_them() {
         ("a abcdefghij", 4, "a\nabcd\nefgh\nij"),
         ("well-known -5", 6, "well-\nknown\n-5"),
         ("a 10\u{A0}kg", 5, "a\n10\u{A0}kg"),
-        ("ab中文。字", 4, "ab中\n文。字"),
-        ("中文「a」", 3, "中文\n「a」"),
+        ("ab中文。字", 7, "ab中\n文。字"),
+        ("中文「a」", 7, "中文\n「a」"),
         ("ab", 0, "a\nb"),
         ("a\r\n\r\nb\rc\r", 9, "a\n\nb\nc\n"),
         ("\u{FEFF}a\tb\u{FE0F}", 9, "a   b"),
     ] {
-        let wrapped = WHITE.wrap(6 * columns);
-        let expected = picture(lines, (0, 0), WHITE);
+        let wrapped = pixel().wrap(6 * columns);
+        let expected = picture(lines, (0, 0), pixel());
         assert_eq!(picture(text, (0, 0), wrapped), expected, "{text:?}");
-        assert_eq!(wrapped.measure(text), WHITE.measure(lines), "{text:?}");
+        assert_eq!(wrapped.measure(text), pixel().measure(lines), "{text:?}");
     }
 }
 
 #[test]
 fn measures_count_columns_and_lines() {
     let canvas = Canvas::new(1, 1);
-    assert_eq!(canvas.measure_text(1234, Color::RED), vec2(24.0, 13.0));
-    assert_eq!(WHITE.size(26).measure("ab \nc\n"), vec2(36.0, 78.0));
-    assert_eq!(WHITE.measure(""), vec2(0.0, 13.0));
-    assert_eq!(WHITE.measure("e\u{301}"), WHITE.measure("é"));
+    assert_eq!(canvas.measure_text(1234, pixel()), vec2(24.0, 13.0));
+    assert_eq!(pixel().size(26).measure("ab \nc\n"), vec2(36.0, 78.0));
+    assert_eq!(pixel().measure(""), vec2(0.0, 13.0));
+    assert_eq!(pixel().measure("e\u{301}"), pixel().measure("é"));
 }
 
 #[test]
 fn each_line_is_aligned_about_the_position() {
-    let plain = |text, pos: (i32, i32)| picture(text, pos, WHITE);
+    let plain = |text, pos: (i32, i32)| picture(text, pos, pixel());
     let aligned = |style| picture("abcd\nef", (60, 40), style);
-    assert_eq!(aligned(WHITE.centered()), plain("abcd\n ef", (48, 40)));
-    assert_eq!(aligned(WHITE.right()), plain("abcd\n  ef", (36, 40)));
-    assert_eq!(aligned(WHITE.middle()), plain("abcd\nef", (60, 27)));
+    assert_eq!(aligned(pixel().centered()), plain("abcd\n ef", (48, 40)));
+    assert_eq!(aligned(pixel().right()), plain("abcd\n  ef", (36, 40)));
+    assert_eq!(aligned(pixel().middle()), plain("abcd\nef", (60, 27)));
 }
 
 #[test]
@@ -113,14 +131,14 @@ fn wrapped_text_is_drawn_inside_what_was_measured_and_loses_no_letter() {
         let pieces = ["█", "██", "█████", " ", "  ", "\t", "\n"];
         let text: String = (0..roll(12)).map(|_| pieces[roll(7)]).collect();
         let width = 6 + roll(80);
-        let size = WHITE.wrap(width).measure(&text);
+        let size = pixel().wrap(width).measure(&text);
         assert!(size.x <= width as f32, "{text:?} at {width}");
-        let image = drawn(100, 800, |c| c.text(&text, (0, 0), WHITE.wrap(width)));
+        let image = drawn(100, 800, |c| c.text(&text, (0, 0), pixel().wrap(width)));
         let inside = art(&image.region(Rect::new((0, 0), size))).concat();
         let blocks = text.matches('█').count();
         assert_eq!(inside.matches('#').count(), blocks * 78, "{text:?}");
 
-        let style = WHITE.size(5.0 + roll(400) as f32 / 7.0);
+        let style = pixel().size(5.0 + roll(400) as f32 / 7.0);
         let free = style.measure(&text);
         assert_eq!(style.wrap(free.x).measure(&text).y, free.y, "{text:?}");
     }
@@ -128,11 +146,11 @@ fn wrapped_text_is_drawn_inside_what_was_measured_and_loses_no_letter() {
 
 #[test]
 fn turned_and_mirrored_text_is_the_upright_picture_turned_and_mirrored() {
-    let upright = drawn(40, 40, |canvas| canvas.text("Fg\nR", (2, 3), WHITE));
+    let upright = drawn(40, 40, |canvas| canvas.text("Fg\nR", (2, 3), pixel()));
     for matrix in [[0., 1., -1., 0., 40., 0.], [-1., 0., 0., 1., 40., 0.]] {
         let turn = Affine2::from_cols_array(&matrix);
         let text = drawn(40, 40, |c| {
-            c.with_transform(turn, |c| c.text("Fg\nR", (2, 3), WHITE));
+            c.with_transform(turn, |c| c.text("Fg\nR", (2, 3), pixel()));
         });
         let sprite = drawn(40, 40, |c| {
             c.with_transform(turn, |c| c.draw(&upright, (0, 0)))
@@ -144,12 +162,12 @@ fn turned_and_mirrored_text_is_the_upright_picture_turned_and_mirrored() {
 #[test]
 fn text_is_cut_by_the_clip_and_the_edge_of_the_canvas() {
     let text = "Wide text\nin two lines";
-    let whole = drawn(120, 80, |canvas| canvas.text(text, (0, 0), WHITE));
+    let whole = drawn(120, 80, |canvas| canvas.text(text, (0, 0), pixel()));
     let part = Rect::new((8, 5), (25, 14));
-    let shifted = drawn(25, 14, |canvas| canvas.text(text, (-8, -5), WHITE));
+    let shifted = drawn(25, 14, |canvas| canvas.text(text, (-8, -5), pixel()));
     assert_eq!(art(&shifted), art(&whole.region(part)));
     let clipped = drawn(120, 80, |c| {
-        c.with_clip(part, |c| c.text(text, (0, 0), WHITE))
+        c.with_clip(part, |c| c.text(text, (0, 0), pixel()))
     });
     let expected = drawn(120, 80, |canvas| canvas.draw(&shifted, (8, 5)));
     assert_eq!(art(&clipped), art(&expected));
@@ -157,35 +175,155 @@ fn text_is_cut_by_the_clip_and_the_edge_of_the_canvas() {
 
 #[test]
 fn a_giant_letter_fills_the_canvas_and_senseless_numbers_draw_nothing() {
-    let giant = picture("█", (-1000, -1000), WHITE.size(1e6));
+    let giant = picture("█", (-1000, -1000), pixel().size(1e6));
     assert!(giant.concat().chars().all(|ch| ch == '#'));
     for bad in [f32::NAN, f32::INFINITY, -1e30] {
-        assert!(!picture("ab", (bad, 0), WHITE).concat().contains('#'));
+        assert!(!picture("ab", (bad, 0), pixel()).concat().contains('#'));
         assert!(
-            !picture("ab", (0, 0), WHITE.size(bad))
+            !picture("ab", (0, 0), pixel().size(bad))
                 .concat()
                 .contains('#')
         );
-        assert!(WHITE.wrap(bad).measure("a b").is_finite());
+        assert!(pixel().wrap(bad).measure("a b").is_finite());
     }
 }
 
 #[test]
 fn text_is_the_same_after_more_glyphs_than_the_cache_holds() {
-    let before = picture("Cache", (0, 0), WHITE.size(20));
+    let before = picture("Cache", (0, 0), pixel().size(20));
     let mut canvas = Canvas::new(200, 200);
     for step in 0..700 {
-        canvas.text("M", (0, 0), WHITE.size(190.0 + step as f32 / 16.0));
+        canvas.text("M", (0, 0), pixel().size(190.0 + step as f32 / 16.0));
     }
-    assert_eq!(picture("Cache", (0, 0), WHITE.size(20)), before);
+    assert_eq!(picture("Cache", (0, 0), pixel().size(20)), before);
 }
 
 #[test]
-fn the_example_shows_what_is_typed() -> Result<()> {
-    let mut app = example::app(Font::default()).headless()?;
-    (0..9).for_each(|_| app.tap(Key::Backspace));
-    app.type_text("█");
+fn a_full_stop_is_a_dot_in_both_pixel_fonts() {
+    assert_eq!(
+        picture(".", (0, 0), pixel())[8..12]
+            .iter()
+            .map(|row| &row[..6])
+            .collect::<Vec<_>>(),
+        ["......", "..##..", "..##..", "......"]
+    );
+    let tiny = Font::tiny();
+    let image = drawn(12, 6, |c| c.text("1.T", (0, 0), pixel().font(&tiny)));
+    assert_eq!(
+        art(&image),
+        [
+            ".#......###.",
+            "##.......#..",
+            ".#.......#..",
+            ".#.......#..",
+            "###..#...#..",
+            "............"
+        ]
+    );
+}
+
+#[test]
+fn a_shadow_and_an_outline_lie_under_every_letter_one_dot_away() {
+    let tiny = Font::tiny();
+    let look = |style: TextStyle| art(&drawn(10, 5, |c| c.text("--", (1, -1), style.font(&tiny))));
+    let (shadow, outline) = (pixel().shadow(Color::BLUE), pixel().outline(Color::RED));
+    assert_eq!(
+        look(shadow)[..3],
+        ["..........", ".###.###..", "..bbb.bbb."]
+    );
+    assert_eq!(
+        look(outline.shadow(Color::BLUE)),
+        [
+            "rrrrrrrrr.",
+            "r###r###rb",
+            "rrrrrrrrrb",
+            ".bbbbbbbbb",
+            ".........."
+        ]
+    );
+    assert_eq!(outline.measure("ab"), pixel().measure("ab"));
+}
+
+#[test]
+fn revealed_characters_are_where_the_whole_text_has_them() {
+    let style = pixel().wrap(42).centered().middle();
+    for (count, seen) in [
+        (-1.0, "\n"),
+        (2.9, "Où \n"),
+        (6.0, "Où?\nlà    "),
+        (99.0, "Où?\nlà-bas"),
+    ] {
+        let expected = picture(seen, (60, 40), pixel().centered().middle());
+        let text = "Où? là\u{2060}-\u{2060}bas";
+        assert_eq!(
+            picture(text, (60, 40), style.reveal(count)),
+            expected,
+            "{count}"
+        );
+    }
+}
+
+#[test]
+fn lines_are_evenly_spaced_at_any_size_or_as_far_apart_as_asked() {
+    let gaps = |style: TextStyle| {
+        let rows = art(&drawn(40, 400, |c| c.text("T\n".repeat(9), (0, 9), style)));
+        let tops: Vec<_> = (1..400)
+            .filter(|&y| rows[y].contains('#') && !rows[y - 1].contains('#'))
+            .collect();
+        tops.windows(2)
+            .map(|pair| pair[1] - pair[0])
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(gaps(pixel().size(13.4)), [13; 8]);
+    assert_eq!(gaps(pixel().line_height(21)), [21; 8]);
+    assert_eq!(
+        picture("T", (0, 0), pixel().line_height(21)),
+        picture("T", (0, 4), pixel())
+    );
+}
+
+#[test]
+fn under_pixel_art_the_pixel_font_is_drawn_and_measured() -> Result<()> {
+    let plain = TextStyle::default();
+    let mut app = AppBuilder::new(Vec2::ZERO)
+        .size(120, 80)
+        .pixel_art(true)
+        .background(Color::TRANSPARENT)
+        .on_update(|size| *size = plain.measure("Hill"))
+        .on_render(|_, canvas| canvas.text("Hill", (0, 0), plain))
+        .build()
+        .headless()?;
     app.step(1)?;
-    assert_eq!(app.canvas().pixel((60, 400)), Some(Color::LIGHT_GREEN));
+    assert_eq!(*app.state(), vec2(24.0, 13.0));
+    assert_eq!(
+        art(&app.canvas().to_image()),
+        picture("Hill", (0, 0), pixel())
+    );
+    assert_eq!(plain.measure("Hill").y, 16.0);
+    Ok(())
+}
+
+#[test]
+fn the_example_repeats_backspace_and_keeps_the_end_of_a_long_line_in_view() -> Result<()> {
+    let mut app = example::app(Font::default()).headless()?;
+    let mut last_is_a_block = |text: &str, repeats| {
+        app.type_text(text);
+        let (key, action) = (Key::Backspace, KeyAction::Repeated);
+        if repeats > 0 {
+            app.press(key);
+        }
+        (0..repeats).for_each(|_| {
+            app.send(Event::Keyboard(Keyboard {
+                key,
+                action,
+                modifiers: Default::default(),
+            }))
+        });
+        app.step(1)?;
+        anyhow::Ok(app.canvas().pixel((765, 410)) == Some(Color::LIGHT_GREEN))
+    };
+    assert!(last_is_a_block(&("wide ".repeat(40) + "█"), 0)?);
+    assert!(!last_is_a_block("...", 0)?);
+    assert!(last_is_a_block("", 2)?);
     Ok(())
 }

@@ -1,30 +1,29 @@
-//! Laid-out text onto a canvas.
+//! The canvas's text calls: which glyphs are drawn, where, and in how many layers.
 
-use std::cell::Cell;
-use std::fmt::{Display, Write};
+use std::cell::OnceCell;
+use std::fmt::Display;
 
-use super::cache::Cache;
-use super::face::EM;
-use super::font::Glyph;
-use super::layout::Layout;
-use super::shape::{Fit, Shape};
+use super::layout::{Layout, formatted};
+use super::painter::{Layer, Painter};
 use super::style::TextStyle;
 use crate::canvas::Canvas;
+use crate::canvas::digest::{Argument, Digest};
 use crate::canvas::gate::gate;
-use crate::math::{Affine2, IntoVec2, Vec2, vec2};
-use crate::raster::Blend;
+use crate::math::{IntoVec2, Vec2, vec2};
 
-/// Above this size on screen, glyphs are filled as outlines, which costs only what is visible.
-const MAX_STAMP_SIZE: f32 = 256.0;
-/// Stamps are made for sizes and positions in these fractions of a pixel.
-const SIZE_STEPS: f32 = 16.0;
-const SHIFT_STEPS: f32 = 4.0;
-/// How far ink may lie from its glyph's origin.
-const REACH: f32 = 3.0 * EM;
+/// How far ink may lie from its glyph's origin, in ems.
+const REACH: f32 = 3.0;
 
-thread_local! {
-    /// Shared by all canvases, so that a short-lived one does not start cold.
-    static CACHE: Cell<Cache> = Cell::default();
+/// A call may be drawn twice, or never, so its text is laid out when that is first needed.
+struct Text<'a> {
+    string: &'a str,
+    layout: OnceCell<Layout<'a>>,
+}
+
+impl Argument for Text<'_> {
+    fn add_to(&self, digest: &mut Digest) {
+        digest.add(self.string);
+    }
 }
 
 impl Canvas {
@@ -50,100 +49,59 @@ impl Canvas {
     ///
     /// ```
     /// # use onframe::prelude::*;
-    /// # let canvas = Canvas::new(320, 180);
+    /// let mut canvas = Canvas::new(320, 180);
+    /// canvas.set_pixel_art(true);
     /// assert_eq!(canvas.measure_text("Hello", Color::WHITE), vec2(30.0, 13.0));
     /// ```
     pub fn measure_text<'a>(&self, text: impl Display, style: impl Into<TextStyle<'a>>) -> Vec2 {
-        style.into().measure(text)
+        style.into().measure_on(&text, self.pixel_art)
     }
 
     /// Formats it once, as some values can be formatted only once.
     fn format_text(&mut self, value: &dyn Display, pos: Vec2, style: &TextStyle) {
-        let mut buffer = std::mem::take(&mut self.given_text);
-        buffer.clear();
-        let _ = write!(buffer, "{value}");
-        let text = buffer.as_str();
-        gate!("text", self.draw_text(text, pos, style));
-        self.given_text = buffer;
+        formatted(value, |string| {
+            let layout = OnceCell::new();
+            let text = &Text { string, layout };
+            gate!("text", self.draw_text(text, pos, style));
+        });
     }
 
-    fn draw_text(&mut self, text: &str, pos: Vec2, style: &TextStyle) {
-        if !pos.is_finite() || style.size == 0.0 {
+    fn draw_text<'a>(&mut self, text: &Text<'a>, pos: Vec2, style: &TextStyle<'a>) {
+        let layout = (text.layout).get_or_init(|| Layout::new(text.string, style, self.pixel_art));
+        if !pos.is_finite() || layout.size == 0.0 {
             return;
         }
-        let layout = Layout::new(&text, style);
-        let mut cache = CACHE.try_with(Cell::take).unwrap_or_default();
-        let (unit, metrics) = (style.size / EM, layout.metrics);
-        let view = self.visible_rect();
-        let min = (view.min() - pos) / unit - REACH;
-        let max = (view.max() - pos) / unit + REACH;
+        let hidden = style
+            .reveal
+            .and_then(|n| text.string.char_indices().nth(n as usize));
+        let shown = hidden.map_or(text.string.len(), |(at, _)| at);
+        let (view, reach) = (self.visible_rect(), REACH * layout.size);
+        let (min, max) = (view.min() - reach, view.max() + reach);
+        let above = style.anchor.y * layout.height();
 
-        let transform = self.transform();
-        let [zoom, skew_y, skew_x, zoom_y] = transform.matrix2.to_cols_array();
-        let size = style.size * zoom;
-        // A stamp would also replace the clear pixels around its glyph.
-        let stamps = [skew_x, skew_y, zoom_y] == [0.0, 0.0, zoom]
-            && (1.0..=MAX_STAMP_SIZE).contains(&size)
-            && self.blend() != Blend::Replace;
-        let size_step = if stamps {
-            (size * SIZE_STEPS + 0.5) as u64
-        } else {
-            0
+        let mut painter = Painter::new(self, layout, text.string, shown);
+        let shadow = Layer::Shadow {
+            outlined: style.outline.is_some(),
         };
-        let (scale, crisp) = (size_step as f32 / SIZE_STEPS / EM, self.pixel_art);
-
-        let first_top = -style.anchor.y * layout.height();
-        for (row, (glyphs, width)) in layout.lines().enumerate() {
-            let corner = vec2(
-                -style.anchor.x * width,
-                first_top + row as f32 * metrics.height,
-            );
-            let baseline = corner.y + metrics.baseline;
-            if !(min.y..max.y).contains(&baseline) {
-                continue;
-            }
-            // Each line starts on a whole pixel, so moving text keeps its look.
-            let start = (transform.transform_point2(pos + corner * unit) + 0.5).floor();
-            let y = start.y + (metrics.baseline * scale).round();
-            for placed in glyphs {
-                let (glyph, x) = (placed.glyph, corner.x + placed.x);
-                if x < min.x || x > max.x {
-                    continue;
-                }
-                let exact = stamps && !crisp && glyph.face != Glyph::BUILT_IN;
-                let steps = if exact { SHIFT_STEPS as u64 } else { 1 };
-                let along = (placed.x * unit * zoom * steps as f32 + 0.5) as u64;
-                let (whole, shift) = (along / steps, along % steps);
-                let key = (glyph.serial(style.font) as u64) << 32
-                    | (glyph.id as u64) << 16
-                    | size_step << 3
-                    | shift << 1
-                    | crisp as u64;
-                let shape = cache.get(key, || {
-                    let shift = shift as f32 / SHIFT_STEPS;
-                    glyph.shape(
-                        style.font,
-                        stamps.then_some(Fit {
-                            scale,
-                            shift,
-                            crisp,
-                        }),
-                    )
-                });
-                match shape {
-                    Shape::Blank => {}
-                    Shape::Stamp(image, offset) => {
-                        let pixel = vec2(start.x + whole as f32 + offset.x, y + offset.y);
-                        self.stamp(image, pixel, style.color);
-                    }
-                    Shape::Outline(curve) => {
-                        let origin = pos + vec2(x, baseline) * unit;
-                        let place = Affine2::from_cols(Vec2::X * unit, Vec2::Y * unit, origin);
-                        self.with_transform(place, |canvas| canvas.fill_path(curve, style.color));
-                    }
+        // Each layer is finished before the next, so that no outline covers a neighbour.
+        let layers = [
+            (shadow, style.shadow),
+            (Layer::Outline, style.outline),
+            (Layer::Letters, Some(style.color)),
+        ];
+        for (layer, color) in layers {
+            let Some(color) = color else { continue };
+            painter.start_layer(layer, color);
+            for (row, (glyphs, width)) in layout.lines().enumerate() {
+                let back = vec2(
+                    style.anchor.x * width,
+                    above - row as f32 * layout.line_height,
+                );
+                let Vec2 { x, y } = pos - back;
+                if (min.y..max.y).contains(&(y + layout.baseline)) {
+                    painter.line(glyphs, pos, back, min.x - x..max.x - x);
                 }
             }
         }
-        let _ = CACHE.try_with(|shared| shared.set(cache));
     }
 }

@@ -1,110 +1,180 @@
-//! A chain of typefaces that ends in the built-in one.
+//! A chain of typefaces that ends in the built-in ones.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::builtin;
-use super::face::{EM, Face, Metrics};
-use super::shape::{Fit, Shape};
+use anyhow::{Context, Result};
+
+use super::face::Face;
+use super::program::TextSetting;
+use super::{dots, sheet, smooth};
+use crate::canvas::Image;
+use crate::math::IntoVec2;
+use crate::storage::{Current, Reloadable};
 
 /// A typeface for [`TextStyle::font`](super::TextStyle::font). It is cheap to clone.
 ///
-/// `Font::default()` is the built-in font. With the `ttf` feature, `Font::load` and
-/// `Font::from_bytes` read TrueType and OpenType files.
-#[derive(Clone, Default)]
+/// Three are built in: the smooth [`Font::default`], [`Font::pixel`] and [`Font::tiny`]. Others
+/// come from [`Font::from_grid`] and [`Font::load`].
+///
+/// ```
+/// # use onframe::prelude::*;
+/// let tiny = Font::tiny();
+/// assert_eq!(TextStyle::default().font(&tiny).measure("Score"), vec2(20.0, 6.0));
+/// ```
+#[derive(Clone)]
 pub struct Font {
-    pub(super) faces: Arc<[Arc<dyn Face>]>,
+    /// Never empty.
+    pub(super) links: Arc<[Link]>,
 }
 
-/// A character as a font draws it.
-#[derive(Clone, Copy)]
-pub(super) struct Glyph {
-    /// The place in the font's chain, or `BUILT_IN`.
-    pub face: usize,
-    pub id: u16,
-    pub advance: f32,
+#[derive(Clone)]
+pub(super) enum Link {
+    Smooth,
+    Pixel,
+    Tiny,
+    Own(Current<Face>),
 }
 
-impl Glyph {
-    pub const BUILT_IN: usize = usize::MAX;
-
-    pub fn of(font: Option<&Font>, ch: char) -> Self {
-        font.and_then(|font| font.find(ch)).unwrap_or_else(|| Self {
-            face: Self::BUILT_IN,
-            id: builtin::glyph(ch),
-            advance: builtin::WIDTH as f32,
-        })
-    }
-
-    /// Tells its face from all others.
-    pub fn serial(self, font: Option<&Font>) -> u32 {
-        if let Some(face) = font.and_then(|font| font.faces.get(self.face)) {
-            return face.serial();
-        }
-        0
-    }
-
-    /// A stamp for `fit`, or with none an outline.
-    pub fn shape(self, font: Option<&Font>, fit: Option<Fit>) -> Shape {
-        if let Some(face) = font.and_then(|font| font.faces.get(self.face)) {
-            return face.shape(self.id, fit);
-        }
-        match fit {
-            Some(fit) => builtin::stamp(self.id, fit),
-            None => builtin::outline(self.id),
+impl Link {
+    #[inline]
+    fn face(&self) -> &Face {
+        match self {
+            Self::Smooth => &smooth::SMOOTH,
+            Self::Pixel => &dots::PIXEL,
+            Self::Tiny => &dots::TINY,
+            Self::Own(face) => face,
         }
     }
 }
 
-impl Metrics {
-    pub fn of(font: Option<&Font>) -> Self {
-        font.and_then(Font::metrics).unwrap_or(Self {
-            height: EM,
-            baseline: builtin::ASCENT,
-        })
+impl Default for Font {
+    /// The smooth, proportional font, with digits of equal width. It is a subset of Inter.
+    fn default() -> Self {
+        Self::of(Link::Smooth)
     }
 }
 
 impl Font {
+    /// A font of 6 by 13 pixels, which is what `pixel_art` draws with unless given another.
+    pub fn pixel() -> Self {
+        Self::of(Link::Pixel)
+    }
+
+    /// A font of 4 by 6 pixels, for very small canvases.
+    pub fn tiny() -> Self {
+        Self::of(Link::Tiny)
+    }
+
+    /// A font from a sprite sheet whose cells show `characters`, row by row.
+    ///
+    /// A line break in `characters` goes on to the next row. The text's colour tints the cells, so
+    /// white keeps their own. A sheet with letters of one case serves for both.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let sheet = Image::from_ascii(
+    ///     "#.#.###.
+    ///      ###..#..
+    ///      #.#.###.",
+    ///     &[('#', Color::WHITE)],
+    /// )?;
+    /// let font = Font::from_grid(&sheet, (4, 3), "HI")?;
+    /// assert_eq!(TextStyle::default().font(&font).measure("Hi hi"), vec2(20.0, 3.0));
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn from_grid(sheet: &Image, cell: impl IntoVec2, characters: &str) -> Result<Self> {
+        let (size, cell) = (sheet.size(), cell.into_vec2());
+        let face = sheet::grid(sheet, cell, characters).with_context(|| {
+            format!(
+                "cannot make a font of {}x{} cells from a {}x{} sheet",
+                cell.x, cell.y, size.x, size.y
+            )
+        })?;
+        Ok(Self::of_face(Reloadable::new(face)))
+    }
+
     /// This font, with `other` for the characters that it lacks.
     ///
     /// ```no_run
     /// # use onframe::prelude::*;
-    /// let font = Font::load("latin.ttf")?.fallback(&Font::load("chinese.otf")?);
+    /// let font = Font::default().fallback(&Font::load("chinese.otf")?);
     /// # anyhow::Ok(())
     /// ```
     #[must_use]
     pub fn fallback(&self, other: &Font) -> Self {
-        Self {
-            faces: self.faces.iter().chain(&*other.faces).cloned().collect(),
-        }
+        let links = self.links.iter().chain(&*other.links).cloned().collect();
+        Self { links }
     }
 
-    fn find(&self, ch: char) -> Option<Glyph> {
-        self.faces.iter().enumerate().find_map(|(index, face)| {
-            let (id, advance) = face.glyph(ch)?;
-            Some(Glyph {
-                face: index,
-                id,
-                advance,
-            })
-        })
+    /// The pixel font or the smooth one, for a style that has no font to borrow.
+    pub(crate) fn built_in(pixel: bool) -> &'static Self {
+        static FONTS: LazyLock<[Font; 2]> = LazyLock::new(|| [Font::default(), Font::pixel()]);
+        &FONTS[usize::from(pixel)]
     }
 
-    fn metrics(&self) -> Option<Metrics> {
-        self.faces.first().map(|face| face.metrics())
+    pub(crate) fn of_face(face: Reloadable<Face>) -> Self {
+        Self::of(Link::Own(Current::new(face)))
     }
 
-    pub(super) fn kerning(&self, left: Glyph, right: Glyph) -> f32 {
-        match self.faces.get(left.face) {
-            Some(face) if left.face == right.face => face.kerning(left.id, right.id),
-            _ => 0.0,
-        }
+    fn of(link: Link) -> Self {
+        let links = Arc::new([link]);
+        Self { links }
     }
 }
 
 impl fmt::Debug for Font {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Font").finish_non_exhaustive()
+    }
+}
+
+/// The faces that a text tries in turn: its font's, then two built-in ones.
+#[derive(Clone, Copy)]
+pub(super) struct Chain<'a> {
+    pub first: &'a Face,
+    own: &'a [Link],
+    built_in: &'static [Link; 2],
+}
+
+impl<'a> Chain<'a> {
+    pub fn new(font: Option<&'a Font>, mut pixel_art: bool) -> Self {
+        static SMOOTH_FIRST: [Link; 2] = [Link::Smooth, Link::Pixel];
+        static PIXEL_FIRST: [Link; 2] = [Link::Pixel, Link::Smooth];
+        let mut own = font.map_or(&[][..], |font| &font.links);
+        if TextSetting::OldReplay.get() {
+            pixel_art = true;
+            if let [Link::Smooth, rest @ ..] = own {
+                own = rest;
+            }
+        }
+        let blocky = pixel_art || own.first().is_some_and(|link| link.face().metrics.blocky);
+        let built_in = if blocky { &PIXEL_FIRST } else { &SMOOTH_FIRST };
+        Self {
+            first: own.first().unwrap_or(&built_in[0]).face(),
+            own,
+            built_in,
+        }
+    }
+
+    pub fn face(&self, place: u16) -> &'a Face {
+        match usize::from(place).checked_sub(self.own.len()) {
+            Some(index) => self.built_in[index].face(),
+            None => self.own[usize::from(place)].face(),
+        }
+    }
+
+    /// The place of the first built-in face.
+    pub fn built_in(&self) -> u16 {
+        self.own.len() as u16
+    }
+
+    /// The place of the first face that has the character, and its glyph and advance there.
+    #[inline(always)]
+    pub fn find(&self, ch: char) -> Option<(u16, (u16, f32))> {
+        match self.first.find(ch) {
+            Some(found) => Some((0, found)),
+            None => (1..self.built_in() + 2).find_map(|n| Some((n, self.face(n).find(ch)?))),
+        }
     }
 }

@@ -1,35 +1,29 @@
-//! Characters into placed glyphs and lines: the one layout behind measuring and drawing.
+//! Glyphs into lines: the one layout behind measuring and drawing.
 
 use std::cell::Cell;
 use std::fmt::{Display, Write};
 use std::mem;
 use std::ops::Range;
 
-use super::face::{EM, Metrics};
-use super::font::Glyph;
+use super::face::DEFAULT_SIZE;
+use super::font::Chain;
+use super::program::TextSetting;
+use super::scripts;
 use super::style::TextStyle;
+use super::typeset::{Glyph, Kind, Typesetter};
 use crate::math::{Vec2, vec2};
 
 const TAB_SPACES: f32 = 4.0;
+/// Lines at least this high are a whole number apart, so that they are evenly spaced in pixels.
+/// Lower ones are meant to be seen under a zoom.
+const MIN_ROUNDED_HEIGHT: f32 = 5.0;
 /// Buffers that held a longer text than this are freed after use.
 const KEPT_BYTES: usize = 1 << 18;
 
 thread_local! {
-    /// The last layout's buffers, so that a frame like the last one allocates nothing.
-    static SPARE: Cell<Buffers> = Cell::default();
-}
-
-#[derive(Default)]
-struct Buffers {
-    text: String,
-    glyphs: Vec<Placed>,
-    lines: Vec<Line>,
-}
-
-pub(super) struct Placed {
-    pub glyph: Glyph,
-    /// From the start of the line.
-    pub x: f32,
+    /// The last text's buffers, so that a frame like the last one allocates nothing.
+    static SPARE: Cell<(Vec<Glyph>, Vec<Line>)> = Cell::default();
+    static SPARE_TEXT: Cell<String> = Cell::default();
 }
 
 struct Line {
@@ -37,184 +31,223 @@ struct Line {
     width: f32,
 }
 
-/// Laid-out text, in the units of [`EM`].
-pub(super) struct Layout {
-    buffers: Buffers,
-    pub metrics: Metrics,
-}
-
-/// A place where a line may be broken.
-#[derive(Clone, Copy, Default)]
-struct Break {
-    glyph: usize,
-    /// Where the line would end, and where the next would start. Spaces lie between.
-    end: f32,
-    resume: f32,
+/// Laid-out text, in the canvas's units. It does not depend on the zoom.
+pub(super) struct Layout<'a> {
+    pub chain: Chain<'a>,
+    pub size: f32,
+    /// From one line to the next, and from the top of a line to its baseline.
+    pub line_height: f32,
+    pub baseline: f32,
+    /// In reading order.
+    glyphs: Vec<Glyph>,
+    lines: Vec<Line>,
 }
 
 impl TextStyle<'_> {
     /// The width of the longest line of `text`, and the height of all its lines.
     ///
+    /// With no font, it measures the one that the running program's canvas draws.
+    ///
     /// ```
     /// # use onframe::prelude::*;
-    /// assert_eq!(TextStyle::default().measure("two\nlines"), vec2(30.0, 26.0));
+    /// let size = TextStyle::default().size(20).measure("two\nlines");
+    /// assert_eq!(size.round(), vec2(44.0, 48.0));
     /// ```
     pub fn measure(&self, text: impl Display) -> Vec2 {
-        Layout::new(&text, self).size() * (self.size / EM)
+        self.measure_on(&text, TextSetting::PixelArt.get())
+    }
+
+    pub(super) fn measure_on(&self, text: &dyn Display, pixel_art: bool) -> Vec2 {
+        formatted(text, |text| {
+            let layout = Layout::new(text, self, pixel_art);
+            let widths = layout.lines().map(|(_, width)| width);
+            vec2(widths.fold(0.0, f32::max), layout.height())
+        })
     }
 }
 
-impl Layout {
-    pub fn new(text: &dyn Display, style: &TextStyle) -> Self {
-        let mut buffers = SPARE.try_with(Cell::take).unwrap_or_default();
-        buffers.text.clear();
-        buffers.glyphs.clear();
-        buffers.lines.clear();
-        // A `Display` that fails is shown as far as it got.
-        let _ = write!(buffers.text, "{text}");
-        buffers.arrange(style);
-        let metrics = Metrics::of(style.font);
-        Self { buffers, metrics }
+/// Gives `take` the value as text. One that fails is shown as far as it got.
+pub(super) fn formatted<R>(value: &dyn Display, take: impl FnOnce(&str) -> R) -> R {
+    let mut text = SPARE_TEXT.try_with(Cell::take).unwrap_or_default();
+    text.clear();
+    let _ = write!(text, "{value}");
+    let result = take(&text);
+    if text.len() <= KEPT_BYTES {
+        let _ = SPARE_TEXT.try_with(|spare| spare.set(text));
+    }
+    result
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(text: &str, style: &TextStyle<'a>, pixel_art: bool) -> Self {
+        let chain = Chain::new(style.font, pixel_art);
+        let metrics = chain.first.metrics;
+        let own_size = if metrics.bitmap {
+            metrics.em
+        } else {
+            DEFAULT_SIZE
+        };
+        let size = style.size.unwrap_or(own_size);
+        let natural = metrics.height * (size / metrics.em);
+        let usual = match natural >= MIN_ROUNDED_HEIGHT {
+            true => natural.round(),
+            false => natural,
+        };
+        let line_height = style.line_height.unwrap_or(usual);
+        let (mut glyphs, mut lines) = SPARE.try_with(Cell::take).unwrap_or_default();
+        glyphs.clear();
+        lines.clear();
+        let mut layout = Self {
+            chain,
+            size,
+            line_height,
+            baseline: metrics.baseline * (size / metrics.em) + (line_height - usual) / 2.0,
+            glyphs,
+            lines,
+        };
+        let mut start = 0;
+        loop {
+            let (length, ending) = first_paragraph(&text[start..]);
+            layout.add_paragraph(text, start..start + length, style.wrap);
+            if ending == 0 {
+                return layout;
+            }
+            start += length + ending;
+        }
     }
 
     pub fn height(&self) -> f32 {
-        self.buffers.lines.len() as f32 * self.metrics.height
-    }
-
-    pub fn size(&self) -> Vec2 {
-        let widths = self.lines().map(|(_, width)| width);
-        vec2(widths.fold(0.0, f32::max), self.height())
+        self.lines.len() as f32 * self.line_height
     }
 
     /// Each line's glyphs and width.
-    pub fn lines(&self) -> impl Iterator<Item = (&[Placed], f32)> {
-        let Buffers { glyphs, lines, .. } = &self.buffers;
-        lines.iter().map(|l| (&glyphs[l.glyphs.clone()], l.width))
+    pub fn lines(&self) -> impl Iterator<Item = (&[Glyph], f32)> {
+        (self.lines.iter()).map(|line| (&self.glyphs[line.glyphs.clone()], line.width))
     }
-}
 
-impl Drop for Layout {
-    fn drop(&mut self) {
-        if self.buffers.text.len() <= KEPT_BYTES {
-            let _ = SPARE.try_with(|spare| spare.set(mem::take(&mut self.buffers)));
+    fn add_paragraph(&mut self, text: &str, range: Range<usize>, wrap: f32) {
+        let mut first = self.glyphs.len();
+        let mut typesetter = Typesetter {
+            text,
+            chain: self.chain,
+            size: self.size,
+            glyphs: &mut self.glyphs,
+        };
+        let mixed = typesetter.paragraph(range.clone());
+        if wrap < f32::INFINITY {
+            mark_breaks(&text[range.clone()], range.start, &mut self.glyphs[first..]);
+        }
+        loop {
+            let (line, next) = fill_line(&mut self.glyphs, first, wrap);
+            if mixed {
+                reorder(&mut self.glyphs[line.glyphs.clone()]);
+            }
+            self.lines.push(line);
+            if next == self.glyphs.len() {
+                return;
+            }
+            first = next;
         }
     }
 }
 
-impl Buffers {
-    fn arrange(&mut self, style: &TextStyle) {
-        let Self {
-            text,
-            glyphs,
-            lines,
-        } = self;
-        let font = style.font;
-        let wrap = style.wrap * EM / style.size;
-        // The slack lets text fit the width that was measured for it, despite rounding.
-        let limit = wrap * (1.0 + 1e-5);
-        let space = Glyph::of(font, ' ');
+impl Drop for Layout<'_> {
+    fn drop(&mut self) {
+        if self.glyphs.len() + self.lines.len() <= KEPT_BYTES / 4 {
+            let buffers = (mem::take(&mut self.glyphs), mem::take(&mut self.lines));
+            let _ = SPARE.try_with(|spare| spare.set(buffers));
+        }
+    }
+}
 
-        let mut first = 0;
-        let (mut pen, mut ink_end) = (0.0_f32, 0.0_f32);
-        let mut last_break = Break::default();
-        let (mut previous, mut left) = ('\n', None::<Glyph>);
-        for ch in text.chars().chain(['\n']) {
-            match ch {
-                '\n' if previous == '\r' && first == glyphs.len() => {}
-                '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
-                    lines.push(Line {
-                        glyphs: first..glyphs.len(),
-                        width: pen.min(wrap).max(ink_end),
-                    });
-                    (first, pen, ink_end, left) = (glyphs.len(), 0.0, 0.0, None);
-                }
-                ' ' => (pen, left) = (pen + space.advance, None),
-                '\t' => {
-                    let stop = (space.advance * TAB_SPACES).max(1.0);
-                    (pen, left) = (((pen / stop + 1e-4).floor() + 1.0) * stop, None);
-                }
-                '\u{200B}' => {}
-                '\u{7F}'.. if is_invisible(ch) => continue,
-                '\u{300}'..='\u{36F}' => {
-                    let glyph = Glyph::of(font, ch);
-                    // A mark with a width of its own is meant to be printed over the last letter.
-                    let x = (pen - glyph.advance).max(0.0);
-                    glyphs.push(Placed { glyph, x });
-                    continue;
-                }
-                _ => {
-                    let glyph = Glyph::of(font, ch);
-                    if let (Some(font), Some(left)) = (font, left) {
-                        pen += font.kerning(left, glyph);
-                    }
-                    let here = Break {
-                        glyph: glyphs.len(),
-                        end: ink_end,
-                        resume: pen,
-                    };
-                    if limit < f32::INFINITY && may_break(previous, ch) {
-                        last_break = here;
-                    }
-                    if pen + glyph.advance > limit && first == glyphs.len() {
-                        pen = 0.0;
-                    }
-                    while pen + glyph.advance > limit && first < glyphs.len() {
-                        // A word longer than a line is broken where it overflows.
-                        if last_break.glyph <= first {
-                            last_break = Break {
-                                end: ink_end,
-                                resume: pen,
-                                ..here
-                            };
-                        }
-                        lines.push(Line {
-                            glyphs: first..last_break.glyph,
-                            width: last_break.end,
-                        });
-                        first = last_break.glyph;
-                        for carried in &mut glyphs[first..] {
-                            carried.x -= last_break.resume;
-                        }
-                        pen -= last_break.resume;
-                        ink_end -= last_break.resume;
-                    }
-                    glyphs.push(Placed { glyph, x: pen });
-                    pen += glyph.advance;
-                    (ink_end, left) = (pen, Some(glyph));
+/// The lengths of the first paragraph and of the line end after it.
+fn first_paragraph(text: &str) -> (usize, usize) {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    // A `while` loop is several times faster than an iterator in an unoptimised build.
+    while at < bytes.len() {
+        if !matches!(bytes[at], b' '..0xC2) {
+            match bytes[at..] {
+                [b'\r', b'\n', ..] | [0xC2, 0x85, ..] => return (at, 2),
+                [b'\r' | b'\n', ..] => return (at, 1),
+                // U+2028 and U+2029.
+                [0xE2, 0x80, 0xA8 | 0xA9, ..] => return (at, 3),
+                _ => {}
+            }
+        }
+        at += 1;
+    }
+    (at, 0)
+}
+
+fn mark_breaks(paragraph: &str, start: usize, glyphs: &mut [Glyph]) {
+    let mut index = 0;
+    for (at, _) in unicode_linebreak::linebreaks(paragraph) {
+        while index < glyphs.len() && (glyphs[index].at as usize) < start + at {
+            index += 1;
+        }
+        // A break at a soft hyphen would need a hyphen drawn.
+        if index < glyphs.len() && !paragraph[..at].ends_with('\u{AD}') {
+            glyphs[index].may_break = true;
+        }
+    }
+}
+
+/// Places as many glyphs from `first` on as fit. Gives their line, and where the next starts.
+fn fill_line(glyphs: &mut [Glyph], mut first: usize, wrap: f32) -> (Line, usize) {
+    // The slack lets text fit the width that was measured for it, despite rounding.
+    let limit = wrap * (1.0 + 1e-5);
+    // Where the line would end with no spaces after it, as an index and an x.
+    let (mut pen, mut ink_end) = (0.0_f32, (first, 0.0));
+    // The same before the last word and the last letter, each with where the next line would start.
+    let (mut before_word, mut before_letter) = (None, None);
+    let (mut index, mut last_at) = (first, u32::MAX);
+    while index < glyphs.len() {
+        let glyph = &mut glyphs[index];
+        if let Kind::Tab = glyph.kind {
+            let stop = (glyph.advance * TAB_SPACES).max(1e-3);
+            glyph.x = pen;
+            pen = ((pen / stop + 1e-4).floor() + 1.0) * stop;
+        } else if let Kind::Space = glyph.kind {
+            (glyph.x, pen) = (pen, pen + glyph.advance);
+        } else {
+            if ink_end.0 > first && glyph.at != last_at {
+                before_letter = Some((ink_end, index));
+                if glyph.may_break {
+                    before_word = before_letter;
                 }
             }
-            previous = ch;
+            if pen + glyph.advance > limit {
+                // A word longer than a line is broken where it overflows.
+                if let Some(((end, width), next)) = before_word.or(before_letter) {
+                    let glyphs = first..end;
+                    return (Line { glyphs, width }, next);
+                }
+                if ink_end.0 == first {
+                    (first, pen) = (index, 0.0);
+                }
+            }
+            (glyph.x, pen, last_at) = (pen, pen + glyph.advance, glyph.at);
+            ink_end = (index + 1, pen);
         }
-        // The line end added above is no second half of a final "\r".
-        if text.ends_with('\r') {
-            lines.push(Line {
-                glyphs: first..first,
-                width: 0.0,
-            });
+        index += 1;
+    }
+    let line = Line {
+        glyphs: first..if pen > limit { ink_end.0 } else { index },
+        width: pen.min(wrap).max(ink_end.1),
+    };
+    (line, index)
+}
+
+/// Moves a line's glyphs to their places from left to right.
+fn reorder(glyphs: &mut [Glyph]) {
+    for index in 1..glyphs.len() {
+        if let Kind::Tab = glyphs[index - 1].kind {
+            glyphs[index - 1].advance = glyphs[index].x - glyphs[index - 1].x;
         }
     }
-}
-
-/// Soft hyphens, joiners, direction marks, variation selectors and the byte-order mark.
-fn is_invisible(ch: char) -> bool {
-    matches!(ch, '\u{AD}' | '\u{200C}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}')
-}
-
-/// Han, kana and their punctuation, which are written with no spaces.
-fn is_unspaced(ch: char) -> bool {
-    matches!(ch, '\u{2E80}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{FE30}'..='\u{FE4F}' | '\u{FF00}'..='\u{FFEF}' | '\u{20000}'..='\u{3FFFF}')
-}
-
-fn may_break(before: char, after: char) -> bool {
-    const NEVER_LAST: &str = "([{‘“〈《「『【〔〖（［｛";
-    const NEVER_FIRST: &str = "!%),.:;?]}’”…、。々〉》」』】〕〗ぁぃぅぇぉっゃゅょァィゥェォッャュョ・ー！％），．：；？］｝";
-    match before {
-        ' ' | '\t' | '\u{200B}' => true,
-        '-' | '–' | '—' if after.is_alphabetic() => true,
-        _ => {
-            (is_unspaced(before) || is_unspaced(after))
-                && !NEVER_LAST.contains(before)
-                && !NEVER_FIRST.contains(after)
-        }
+    let mut pen = 0.0;
+    for index in scripts::visual_order(glyphs.iter().map(|glyph| glyph.level)) {
+        glyphs[index].x = pen;
+        pen += glyphs[index].advance;
     }
 }
