@@ -208,7 +208,9 @@ impl Session<dyn Program + '_> {
         if matches!(self.mode, Mode::Live) {
             self.open_saves();
         }
+        let text = self.measure_as_recorded();
         self.engine.start()?;
+        drop(text);
         self.choose_resolution(&FrameInput::default());
         self.recording.note_saves();
         match self.mode {
@@ -310,7 +312,9 @@ impl Session<dyn Program + '_> {
         let before = self.engine.ctx.world.clock.clone();
         self.engine.stopwatch = Stopwatch::start(self.host.now);
 
+        let text = self.measure_as_recorded();
         self.engine.frame(events, elapsed)?;
+        drop(text);
 
         self.note_timings(self.engine.ctx.ticks() - before.ticks);
         let found = self.recording.after_frame(&mut self.engine);

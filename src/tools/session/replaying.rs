@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::{Mode, Session};
+use crate::canvas::TextSetting;
 use crate::math::{Rng, Vec2};
 use crate::runtime::Program;
 use crate::tools::replay::check::Recent;
@@ -59,6 +60,12 @@ impl Session<dyn Program + '_> {
                 player.path.display()
             ));
         }
+    }
+
+    /// Until the result is dropped, a replay of version 1 has the default font that it was made with.
+    pub(super) fn measure_as_recorded(&mut self) -> impl Drop + use<> {
+        let version = self.mode.playback().map(|playback| playback.player.version);
+        TextSetting::OldReplay.set(version == Some(1))
     }
 
     pub(super) fn diverged(&mut self) -> Option<u64> {
