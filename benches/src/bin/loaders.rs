@@ -13,7 +13,8 @@ use onframe::__bench::Switches;
 use onframe::prelude::*;
 
 fn main() -> Result<()> {
-    text("built-in", &Font::default())?;
+    text("default font", &Font::default())?;
+    text("pixel font", &Font::pixel())?;
     let folder = std::env::temp_dir().join(format!("onframe-loaders-{}", std::process::id()));
     std::fs::create_dir_all(&folder)?;
     let outcome = images(&folder).and_then(|()| maps(&folder));

@@ -14,7 +14,7 @@ mod vello;
 
 use std::time::{Duration, Instant};
 
-use onframe::ivec2;
+use onframe::{Font, ivec2};
 
 use scene::{Renderer, Scene};
 use scenes::Setup;
@@ -58,7 +58,16 @@ const SCENES: &[Entry] = &[
     ("lines", Setup::lines, Some(("vello_cpu", 5.0, 8.0))),
     ("polygons", Setup::polygons, Some(("vello_cpu", 1.4, 2.7))),
     ("scaling 4x", Setup::scaling, Some(("pixman", 2.5, 2.5))),
-    ("text", Setup::text, None),
+    (
+        "text",
+        |s| s.text(Font::default()),
+        Some(("pixman", 2.0, 2.0)),
+    ),
+    (
+        "text, pixel font",
+        |s| s.text(Font::pixel()),
+        Some(("pixman", 2.0, 2.0)),
+    ),
     ("rotated sprites, bilinear", |s| s.rotated(true), None),
     ("tinted sprites", |s| s.sprites(true, true), None),
     ("scaled sprites", Setup::scaled, None),

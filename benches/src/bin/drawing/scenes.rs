@@ -221,34 +221,53 @@ impl Setup {
     }
 
     /// A screenful of the built-in font. Peers get each glyph ready made and already placed.
-    pub fn text(self) -> Scene {
-        let (cell, mut random) = (ivec2(6, 13), Random(7));
-        let glyph = |letter: char| {
-            let mut canvas = Canvas::new(cell.x, cell.y);
-            canvas.text(letter, (0, 0), Color::WHITE);
-            Texture::new(cell, |pos| canvas.pixel(pos).unwrap())
+    pub fn text(self, font: Font) -> Scene {
+        const LETTERS: u8 = 26;
+        let (style, mut random) = (TextStyle::default().font(&font), Random(7));
+        // Each letter at each quarter of a pixel, cropped to its ink, and that ink's corner.
+        let glyph = |index: u8| {
+            let (letter, shift) = ((b'a' + index / 4) as char, f32::from(index % 4) / 4.0);
+            let mut canvas = Canvas::new(40, 20);
+            // A line starts on a whole pixel, so spaces move the letter between two.
+            let indent = |count| style.measure(" ".repeat(count)).x;
+            let off = |&count: &usize| ((indent(count) - shift + 0.5).fract() - 0.5).abs();
+            let spaces = (0..32).min_by(|a, b| off(a).total_cmp(&off(b))).unwrap();
+            let x = 8.0 - (indent(spaces) - shift + 0.25).floor();
+            canvas.text(format_args!("{:spaces$}{letter}", ""), (x, 0), style);
+            let image = canvas.to_image();
+            let pixels = (0..800).map(|n| ivec2(n % 40, n / 40));
+            let ink = pixels.filter(|&pos| image.pixel(pos).unwrap().a > 0);
+            let min = ink.clone().reduce(IVec2::min).unwrap();
+            let size = ink.reduce(IVec2::max).unwrap() + 1 - min;
+            let texture = Texture::new(size, |pos| image.pixel(min + pos).unwrap());
+            (texture, min - ivec2(8, 0))
         };
-        let (count, mut items, mut lines) = (self.size / cell, Vec::new(), Vec::new());
-        for row in 0..(count.y as f32 * self.share.min(1.0)).ceil() as i32 {
+        let (textures, corners): (Vec<_>, Vec<_>) = (0..4 * LETTERS).map(glyph).unzip();
+
+        let (height, mut items, mut lines) = (style.measure("").y as i32, Vec::new(), Vec::new());
+        for row in 0..((self.size.y / height) as f32 * self.share.min(1.0)).ceil() as i32 {
             let (color, mut line) = (random.color(), String::new());
-            for column in 0..count.x {
-                let texture = random.between(0.0, 26.0) as usize;
-                line.push((b'a' + texture as u8) as char);
+            while style.measure(&line).x + 6.0 <= self.size.x as f32 {
+                let letter = random.between(0.0, LETTERS.into()) as u8;
+                line.push((b'a' + letter) as char);
+                let x = style.measure(&line).x - style.measure((b'a' + letter) as char).x;
+                let quarters = (x * 4.0).round() as i32;
+                let texture = usize::from(letter) * 4 + quarters as usize % 4;
                 items.push(Item::Sprite {
                     texture,
-                    pos: ivec2(column, row) * cell,
+                    pos: ivec2(quarters / 4, row * height) + corners[texture],
                     tint: Some(color),
                 });
             }
-            lines.push((line, (0, row * cell.y), color));
+            lines.push((line, (0, row * height), color));
         }
         let call = Call::Own(Box::new(move |canvas| {
-            lines
-                .iter()
-                .for_each(|(line, pos, color)| canvas.text(line, pos, *color))
+            for (line, pos, color) in &lines {
+                canvas.text(line, pos, TextStyle::new(*color).font(&font));
+            }
         }));
         Scene {
-            textures: ('a'..='z').map(glyph).collect(),
+            textures,
             items,
             call,
             ..self.empty()
