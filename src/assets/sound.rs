@@ -1,14 +1,15 @@
-//! WAV, Ogg Vorbis and MP3 files into sounds.
+//! WAV, Ogg Vorbis, FLAC and MP3 files into sounds.
 
-use std::io::{Cursor, ErrorKind};
+use std::io::{ErrorKind, Read};
 use std::panic::catch_unwind;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use symphonia::core::codecs::CodecParameters;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
-use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::default::{get_codecs, get_probe};
 
 use super::files::Files;
@@ -16,7 +17,7 @@ use super::load::{Asset, load};
 use super::watch;
 use crate::audio::{MAX_FRAMES, Sound};
 
-const FORMATS: &str = "WAV, Ogg Vorbis or MP3";
+const FORMATS: &str = "WAV, Ogg Vorbis, FLAC or MP3";
 const TOO_LONG: &str = "the sound is longer than the limit of 2^26 samples (23 minutes at 48 kHz)";
 const CUT_SHORT: &str = "the sound file is cut short";
 
@@ -30,13 +31,13 @@ impl Asset for Sound {
 }
 
 impl Sound {
-    /// Loads a WAV, Ogg Vorbis or MP3 file. The path is looked for as by
+    /// Loads a WAV, Ogg Vorbis, FLAC or MP3 file. The path is looked for as by
     /// [`Image::load`](crate::Image::load).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         load(path.as_ref())
     }
 
-    /// Decodes a mono or stereo WAV, Ogg Vorbis or MP3 file. Needs the `audio` feature.
+    /// Decodes a mono or stereo WAV, Ogg Vorbis, FLAC or MP3 file. Needs the `audio` feature.
     ///
     /// ```no_run
     /// # use onframe::prelude::*;
@@ -50,12 +51,15 @@ impl Sound {
 
 // kira's own loader has no limit on length, and takes a file that was cut short for a whole one.
 fn decode(bytes: &[u8]) -> Result<Sound> {
-    // Ogg states its length at the end. But given a way to seek, the MP3 reader guesses a length
-    // that the file does not state, and cuts the sound off there.
-    let source: Box<dyn MediaSource> = match bytes {
-        [b'O', b'g', b'g', b'S', ..] => Box::new(Cursor::new(bytes)),
-        _ => Box::new(ReadOnlySource::new(bytes)),
+    check_ogg_pages(bytes)?;
+    // Many programs get the length of the whole RIFF file wrong, and its sound has one of its own.
+    let (head, rest): (&[u8], _) = match bytes {
+        [b'R', b'I', b'F', b'F', _, _, _, _, rest @ ..] => (b"RIFF\xff\xff\xff\xff", rest),
+        _ => (&[], bytes),
     };
+    // Given a way to seek, the MP3 reader guesses a length that the file does not state, and cuts
+    // the sound off there.
+    let source = Box::new(ReadOnlySource::new(head.chain(rest)));
     let source = MediaSourceStream::new(source, Default::default());
     let hint = Default::default();
     let mut reader = get_probe()
@@ -80,16 +84,30 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
     let promised = track.num_frames.filter(|_| !open_ended).unwrap_or(0);
     ensure!(promised <= MAX_FRAMES as u64, TOO_LONG);
 
+    // Some MP3 encoders count the packet that holds the count.
+    let mut excused = if params.codec == CODEC_ID_MP3 {
+        1152
+    } else {
+        0
+    };
     let (mut frames, mut levels) = (Vec::new(), Vec::<f32>::new());
     loop {
         let packet = match reader.next_packet() {
             Ok(Some(packet)) if packet.track_id == track.id => packet,
             Ok(Some(_)) => continue,
             Ok(None) => break,
-            Err(Error::IoError(_)) if open_ended => break,
+            // Whether anything is missing is for the length to tell.
+            Err(Error::IoError(_)) => break,
             Err(error) => return Err(explain(error)),
         };
-        let block = decoder.decode(&packet).map_err(explain)?;
+        let block = match decoder.decode(&packet) {
+            // Players go on past a bad packet.
+            Err(Error::DecodeError(_) | Error::IoError(_)) => {
+                excused += packet.dur.get();
+                continue;
+            }
+            block => block.map_err(explain)?,
+        };
         let channels = block.num_planes();
         ensure!(
             matches!(channels, 1 | 2),
@@ -99,8 +117,30 @@ fn decode(bytes: &[u8]) -> Result<Sound> {
         frames.extend(levels.chunks(channels).map(|f| [f[0], f[channels - 1]]));
         ensure!(frames.len() <= MAX_FRAMES, TOO_LONG);
     }
-    ensure!(frames.len() as u64 >= promised, CUT_SHORT);
+    ensure!(frames.len() as u64 + excused >= promised, CUT_SHORT);
+    ensure!(
+        !frames.is_empty() || excused == 0,
+        "the sound file is damaged"
+    );
+    ensure!(!frames.is_empty() || bytes.starts_with(b"RIFF"), CUT_SHORT);
     Ok(Sound::new(rate, frames.into_iter()))
+}
+
+/// An Ogg file must end between two pages. Its last page need not say that it is the last, and the
+/// length that it states is often wrong, so the limit is held against the pages before it.
+fn check_ogg_pages(mut bytes: &[u8]) -> Result<()> {
+    let mut frames_before = 0;
+    while bytes.starts_with(b"OggS") {
+        ensure!(frames_before <= MAX_FRAMES as i64, TOO_LONG);
+        let (header, rest) = bytes.split_first_chunk::<27>().context(CUT_SHORT)?;
+        let (sizes, rest) = rest
+            .split_at_checked(header[26].into())
+            .context(CUT_SHORT)?;
+        let size: usize = sizes.iter().map(|&size| usize::from(size)).sum();
+        bytes = rest.get(size..).context(CUT_SHORT)?;
+        frames_before = i64::from_le_bytes(header[6..14].try_into()?);
+    }
+    Ok(())
 }
 
 fn explain(error: Error) -> anyhow::Error {
@@ -176,7 +216,8 @@ mod tests {
     fn a_file_cut_anywhere_is_an_error_and_a_damaged_one_is_no_panic() {
         let mut rng = Rng::new(1);
         for file in [OGG, MP3, &wav(2, 8000, 4000, &[7; 2000])] {
-            for end in (0..file.len()).step_by(61) {
+            // An MP3 file may be one packet short, which is about 400 bytes here.
+            for end in (0..file.len() - if file == MP3 { 420 } else { 0 }).step_by(61) {
                 assert!(Sound::from_bytes(&file[..end]).is_err(), "cut at {end}");
             }
             for _ in 0..50 {
@@ -189,9 +230,56 @@ mod tests {
     }
 
     #[test]
+    fn files_with_the_slips_that_players_forgive_open() {
+        macro_rules! files {
+            ($($name:literal $seconds:literal)*) => {
+                [$(($name, &include_bytes!(concat!("../../tests/sounds/", $name))[..], $seconds)),*]
+            };
+        }
+        for (name, file, seconds) in files! {
+            "end-overstated.ogg" 1.0
+            "count-includes-header.mp3" 0.55
+            "riff-size-8-short.wav" 0.1
+            "flac-inside.ogg" 0.1
+            "tone.flac" 0.1
+        } {
+            let duration = Sound::from_bytes(file).expect(name).duration();
+            assert!(
+                (duration / seconds - 1.0).abs() < 0.06,
+                "{name}: {duration}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_ogg_file_needs_no_flag_on_its_last_page() {
+        use symphonia::core::checksum::Crc32;
+        use symphonia::core::io::Monitor;
+
+        let mut file = OGG.to_vec();
+        let start = file.windows(4).rposition(|at| at == b"OggS").unwrap();
+        let page = &mut file[start..];
+        page[5] &= !4;
+        page[22..26].fill(0);
+        let mut crc = Crc32::new(0);
+        crc.process_buf_bytes(page);
+        page[22..26].copy_from_slice(&crc.crc().to_le_bytes());
+        assert!((44_100..46_200).contains(&levels(&file).len()));
+    }
+
+    #[test]
+    fn a_bad_mp3_packet_is_skipped() {
+        let mut file = MP3.to_vec();
+        let is_header = |&at: &usize| file[at..at + 2] == MP3[..2];
+        let header = (file.len() / 2..file.len()).find(is_header).unwrap();
+        file[header + 4..header + 36].fill(0xfe);
+        assert_eq!(levels(&file).len(), 44_100 - 1152);
+    }
+
+    #[test]
     fn an_error_gives_the_cause() {
         for (file, cause) in [
-            (b"fLaC".repeat(99), "WAV, Ogg Vorbis or MP3"),
+            (b"text".repeat(99), "WAV, Ogg Vorbis, FLAC or MP3"),
             (wav(6, 8000, 12, &[0; 6]), "6 channels"),
             (wav(1, 5, 2, &[0]), "5 Hz"),
             (wav(1, 8000, 1 << 30, &[0]), "longer than the limit"),

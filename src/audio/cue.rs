@@ -14,7 +14,7 @@ use crate::math::Number;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Cue {
-    /// Play an effect once.
+    /// Play an effect: once, or round and round if it is [`looping`](Playback::looping).
     Play(Playback),
     /// Stop every playing copy of an effect.
     Stop(Sound),
@@ -27,20 +27,16 @@ pub enum Cue {
     },
     /// Set the volume of everything.
     Volume(f32),
+    /// Set the volume of the music.
+    MusicVolume(f32),
+    /// Set the volume of the effects.
+    EffectsVolume(f32),
 }
 
 impl Cue {
     /// Whether this plays `sound`, as an effect or as music, at any volume, pitch or pan.
     pub fn plays(&self, sound: &Sound) -> bool {
         matches!(self, Self::Play(playback) | Self::Music(playback) if playback.sound == *sound)
-    }
-
-    /// Keeps the cues that would still be heard long after: the last volume and the last music.
-    pub(crate) fn keep_lasting(cues: &mut Vec<Self>) {
-        let last = |kind: fn(&&Self) -> bool| cues.iter().rfind(kind).cloned();
-        let volume = last(|cue| matches!(cue, Self::Volume(_)));
-        let music = last(|cue| matches!(cue, Self::Music(_) | Self::StopMusic { .. }));
-        *cues = volume.into_iter().chain(music).collect();
     }
 }
 
@@ -67,6 +63,34 @@ pub struct Playback {
     pub pan: f32,
     /// The seconds it takes to fade in, and any music it replaces to fade out. The default is 0.
     pub fade: f32,
+    /// How far the pitch may stray at random, from 0 to 1: 0.1 is up to 10% either way.
+    pub vary: f32,
+    /// Whether an effect repeats until it is stopped.
+    pub looping: bool,
+}
+
+impl Playback {
+    /// This sound, repeating until [`stop_sound`](crate::Ctx::stop_sound).
+    pub fn looping(self) -> Self {
+        Self {
+            looping: true,
+            ..self
+        }
+    }
+}
+
+impl Sound {
+    /// This sound, repeating until [`stop_sound`](crate::Ctx::stop_sound). To play it again while
+    /// it loops starts no second copy: the one that plays glides to the new volume, pitch and pan.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let hum = Sound::tone(Wave::Saw, 80, 1);
+    /// let app = AppBuilder::new(1.0).on_update_with(|speed, ctx| ctx.play(hum.looping().pitch(speed)));
+    /// ```
+    pub fn looping(&self) -> Playback {
+        Playback::from(self).looping()
+    }
 }
 
 macro_rules! settings {
@@ -92,6 +116,7 @@ settings! {
     pitch "This sound at a pitch: 2 is an octave up and twice as fast."
     pan "This sound from one side: -1 is left, 0 the middle and 1 right."
     fade "This sound fading in over some seconds, while any music it replaces fades out."
+    vary "This sound at a slightly different pitch each time: 0.1 is up to 10% higher or lower. It uses none of the game's random numbers."
 }
 
 impl From<Sound> for Playback {
@@ -102,6 +127,8 @@ impl From<Sound> for Playback {
             pitch: 1.0,
             pan: 0.0,
             fade: 0.0,
+            vary: 0.0,
+            looping: false,
         }
     }
 }
@@ -115,20 +142,5 @@ impl From<&Sound> for Playback {
 impl From<&Playback> for Playback {
     fn from(playback: &Playback) -> Self {
         playback.clone()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_last_music_and_volume_outlast_a_fast_forward() {
-        let [first, second] = [Sound::coin(), Sound::jump()].map(|s| Cue::Music(s.into()));
-        let effect = Cue::Play(Sound::hit().into());
-        let (loud, quiet) = (Cue::Volume(1.0), Cue::Volume(0.5));
-        let mut cues = vec![first, loud, second.clone(), quiet.clone(), effect];
-        Cue::keep_lasting(&mut cues);
-        assert_eq!(cues, [quiet, second]);
     }
 }

@@ -1,12 +1,14 @@
 //! Sound as data. Nothing here touches a device.
 
 mod cue;
+mod lasting;
 #[cfg(feature = "audio")]
 mod mixer;
 mod sound;
 mod synth;
 
 pub use cue::{Cue, Playback};
+pub(crate) use lasting::Lasting;
 #[cfg(feature = "audio")]
 pub(crate) use mixer::Mixer;
 #[cfg(feature = "audio")]

@@ -41,6 +41,16 @@ pub(crate) struct Samples {
     pub frames: Arc<[Frame]>,
 }
 
+#[cfg(feature = "audio")]
+impl Samples {
+    /// A quick guess at equality, which also counts a sound that is made afresh for each use.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let middle = self.frames.len() / 2;
+        self.frames.len() == other.frames.len()
+            && self.frames.get(middle) == other.frames.get(middle)
+    }
+}
+
 impl PartialEq for Samples {
     fn eq(&self, other: &Self) -> bool {
         self.rate == other.rate

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use super::Settings;
 use super::clock::Clock;
-use crate::audio::Cue;
+use crate::audio::{Cue, Lasting};
 use crate::input::{Input, SharedButtons, TextRequest};
 use crate::math::{Interval, Number, Rng, Vec2};
 use crate::storage::{Loads, Store};
@@ -36,6 +36,7 @@ pub(crate) struct World {
     pub clock: Clock,
     pub input: Input,
     pub rng: Rng,
+    pub sound: Lasting,
     pub size: Vec2,
     pub locks_mouse: bool,
     pub takes_text: Option<TextRequest>,
@@ -75,6 +76,7 @@ impl Ctx {
             clock: Clock::new(settings.tick_rate, settings.nominal_frame_rate()),
             input: Input::new(size),
             rng: Rng::new(seed),
+            sound: Lasting::default(),
             size,
             locks_mouse: false,
             takes_text: None,

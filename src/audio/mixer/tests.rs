@@ -5,6 +5,7 @@ use std::f32::consts::{SQRT_2, TAU};
 use kira::backend::Renderer;
 
 use super::*;
+use crate::audio::Sound;
 
 /// Not the synthesiser's rate, so that resampling is tested too.
 const RATE: u32 = 44_100;
@@ -148,6 +149,66 @@ fn a_flood_of_effects_shuts_out_neither_the_music_nor_the_next_effect() {
 }
 
 #[test]
+fn copies_of_a_flooding_sound_give_way_before_a_long_one() {
+    let long = Sound::from_fn(4, |t| 0.5 * (TAU * 400.0 * t).sin());
+    let mut mixer = mixer([Cue::Play(long.into())]);
+    for _ in 0..70 {
+        mixer.play(Cue::Play(sine(2000.0).volume(0.001)));
+        listen(&mut mixer, 0.01);
+    }
+    listen(&mut mixer, 2.0);
+    assert_level(&listen(&mut mixer, 1.0)[0], 400.0, 0.5);
+}
+
+#[test]
+fn a_loop_that_is_asked_for_again_glides_and_ends_only_when_stopped() {
+    let hum = sine(400.0);
+    let mut mixer = mixer([]);
+    let mut heard = Vec::new();
+    for _ in 0..30 {
+        mixer.play(Cue::Play(hum.looping()));
+        heard.extend(&listen(&mut mixer, 0.1)[0]);
+    }
+    assert_level(&heard, 400.0, 0.5);
+    mixer.play(Cue::Play(hum.looping().pitch(1.5).volume(0.5)));
+    listen(&mut mixer, 0.1);
+    let [heard, _] = listen(&mut mixer, 1.0);
+    assert_level(&heard, 600.0, 0.25);
+    assert_level(&heard, 400.0, 0.0);
+    mixer.play(Cue::Stop(hum));
+    listen(&mut mixer, 0.1);
+    assert_level(&listen(&mut mixer, 0.5)[0], 600.0, 0.0);
+}
+
+#[test]
+fn music_and_effects_each_have_a_volume() {
+    let mut mixer = mixer([
+        Cue::MusicVolume(0.2),
+        Cue::EffectsVolume(0.6),
+        Cue::Music(sine(400.0).into()),
+        Cue::Play(sine(700.0).into()),
+    ]);
+    listen(&mut mixer, 0.1);
+    let [heard, _] = listen(&mut mixer, 0.5);
+    assert_level(&heard, 400.0, 0.1);
+    assert_level(&heard, 700.0, 0.3);
+}
+
+#[test]
+fn a_varied_sound_has_another_pitch_each_time_within_its_range() {
+    let (mut mixer, tone) = (mixer([]), sine(1000.0));
+    let mut hertz = [(); 12].map(|()| {
+        mixer.play(Cue::Play(tone.vary(0.1)));
+        let [heard, _] = listen(&mut mixer, 1.2);
+        let rises = heard[..RATE as usize / 2].windows(2);
+        2 * rises.filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count()
+    });
+    hertz.sort();
+    assert!((896..980).contains(&hertz[0]), "{hertz:?}");
+    assert!((1020..=1102).contains(&hertz[11]), "{hertz:?}");
+}
+
+#[test]
 fn an_overloaded_mix_is_turned_down_and_not_clipped() {
     let mut mixer = mixer(vec![Cue::Play(sine(400.0).into()); 10]);
     let [heard, _] = listen(&mut mixer, 0.5);
@@ -172,7 +233,11 @@ fn reloaded_music_is_heard_without_being_asked_for_again() {
 fn odd_settings_and_empty_sounds_leave_the_mixer_working() {
     let (mut mixer, blip) = (mixer([]), Sound::blip());
     for odd in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -1.0, 0.0] {
-        for playback in [blip.volume(odd).pitch(odd).pan(odd), blip.fade(odd)] {
+        for playback in [
+            blip.volume(odd).pitch(odd).pan(odd),
+            blip.vary(odd),
+            blip.fade(odd),
+        ] {
             mixer.play(Cue::Play(playback.clone()));
             mixer.play(Cue::Music(playback));
         }

@@ -123,6 +123,7 @@ impl History {
         let Some(moment) = self.moments.back() else {
             return Ok(None);
         };
+        let heard = engine.ctx.world.sound.clone();
         moment.restore(engine);
         if engine.settings.background.is_some() {
             engine.render()?;
@@ -137,6 +138,7 @@ impl History {
                 .copy_from_slice(&self.picture.pixels);
             engine.draw_ui();
         }
+        heard.changes_to(&moment.world.sound, &mut engine.ctx.cues);
         Ok(Some(&moment.bookmark))
     }
 }
