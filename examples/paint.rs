@@ -30,6 +30,12 @@ fn mouse(brush: &mut Brush, mouse: Mouse, ctx: &mut Ctx) {
     brush.last = mouse.pos;
 }
 
+fn keyboard(brush: &mut Brush, keyboard: Keyboard) {
+    // Someone who presses Ctrl+C wants to keep the painting, not to lose it.
+    let alone = keyboard.modifiers == Modifiers::default();
+    brush.wipe |= keyboard.key == Key::C && keyboard.action == KeyAction::Pressed && alone;
+}
+
 fn render(brush: &mut Brush, canvas: &mut Canvas) {
     if std::mem::take(&mut brush.wipe) {
         canvas.clear(PAPER);
@@ -56,7 +62,7 @@ pub fn app() -> App<'static, Brush> {
     })
     .background(None)
     .on_mouse_with(mouse)
-    .on_press(Key::C, |brush| brush.wipe = true)
+    .on_keyboard(keyboard)
     .on_render(render)
     .build()
 }

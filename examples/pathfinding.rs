@@ -24,7 +24,7 @@ const EDGE: Color = Color::hex(0x6ee7b7);
 #[derive(Default)]
 pub struct Search {
     font: Font,
-    walls: HashSet<IVec2>,
+    pub walls: HashSet<IVec2>,
     /// For each cell that has been reached: the steps to it, and the cell before it.
     reached: HashMap<IVec2, (u32, IVec2)>,
     pub visited: HashSet<IVec2>,
@@ -34,6 +34,7 @@ pub struct Search {
     pub weight: f32,
     speed: u32,
     paused: bool,
+    last_mouse: Vec2,
 }
 
 impl Search {
@@ -80,14 +81,33 @@ impl Search {
         }
     }
 
-    fn update(&mut self, ctx: &mut Ctx) {
-        let cell = ((ctx.mouse() - CORNER) / SIDE).floor().as_ivec2();
-        if Rect::new((0, 0), GRID).contains(cell) && cell != START && cell != GOAL {
-            let built = ctx.down(MouseButton::Left) && self.walls.insert(cell);
-            if built || (ctx.down(MouseButton::Right) && self.walls.remove(&cell)) {
-                self.restart();
+    /// A quick drag skips cells, so this visits all that lie between two places of the mouse.
+    fn drag(&mut self, mouse: Mouse, ctx: &mut Ctx) {
+        let mut from = std::mem::replace(&mut self.last_mouse, mouse.pos);
+        if mouse.action != MouseAction::Moved {
+            from = mouse.pos;
+        }
+        let steps = from.distance(mouse.pos).clamp(1.0, 1000.0) as u32;
+        for step in 0..=steps {
+            let pos = from.lerp(mouse.pos, step as f32 / steps as f32);
+            let cell = ((pos - CORNER) / SIDE).floor().as_ivec2();
+            if Rect::new((0, 0), GRID).contains(cell) && cell != START && cell != GOAL {
+                let built = ctx.down(MouseButton::Left) && self.walls.insert(cell);
+                if built || (ctx.down(MouseButton::Right) && self.walls.remove(&cell)) {
+                    self.restart();
+                }
             }
         }
+    }
+
+    /// The way back from the cell that is being visited, unless the search has failed.
+    pub fn path(&self) -> impl Iterator<Item = IVec2> {
+        let failed = self.frontier.is_empty() && self.length().is_none();
+        let before = |cell: &IVec2| (*cell != START).then(|| self.reached[cell].1);
+        std::iter::successors((!failed).then_some(self.current), before)
+    }
+
+    fn update(&mut self) {
         for _ in 0..self.speed {
             if !self.paused && self.length().is_none() {
                 self.visit_next();
@@ -125,9 +145,7 @@ impl Search {
             };
             canvas.fill_round_rect(center(cell) - 8.0, (16, 16), 3, color);
         }
-        let before = |cell: &IVec2| (*cell != START).then(|| self.reached[cell].1);
-        let path = std::iter::successors(Some(self.current), before);
-        canvas.polyline(path.map(center), 4, Color::GOLD);
+        canvas.polyline(self.path().map(center), 4, Color::GOLD);
 
         let style = TextStyle::new(Color::WHITE)
             .font(&self.font)
@@ -178,7 +196,8 @@ pub fn app() -> Result<App<'static, Search>> {
         .background(Color::hex(0x0e1220))
         .on_init_with(Search::new_map)
         .on_ui_with(Search::panel)
-        .on_update_with(Search::update)
+        .on_mouse_with(Search::drag)
+        .on_update(Search::update)
         .on_render(Search::render)
         .build())
 }

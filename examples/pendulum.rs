@@ -8,7 +8,7 @@ const PIXELS_A_METRE: f32 = 86.0;
 
 #[derive(Clone)]
 pub struct Pendulum {
-    angle: f32,
+    pub angle: f32,
     spin: f32,
     gravity: f32,
     length: f32,
@@ -46,6 +46,11 @@ impl Pendulum {
             self.spin += pull * ctx.dt();
             self.angle += self.spin * ctx.dt();
         }
+        if self.angle.abs() > PI {
+            // It went over the top. A point that is not a number leaves a gap in the chart's line.
+            self.angle = (self.angle + PI).rem_euclid(TAU) - PI;
+            self.history.insert(0, Vec2::NAN);
+        }
         self.history.insert(0, vec2(self.angle, self.spin));
         self.history.truncate(600);
     }
@@ -75,13 +80,17 @@ impl Pendulum {
         let chart = Rect::new((612, 12), (176, 176));
         canvas.fill_rect(chart.pos, chart.size, Color::hex(0x1d2233));
         canvas.text("spin against angle", chart.pos + 6.0, Color::LIGHT_GRAY);
+        // A whole turn fits across the chart, and the fastest spin fits up it.
+        let fastest = self
+            .history
+            .iter()
+            .fold(5.0, |most, past| past.y.abs().max(most));
+        let scale = vec2(84.0 / PI, -68.0 / fastest);
         let points = self
             .history
             .iter()
-            .map(|&past| chart.center() + past * vec2(40.0, -18.0));
-        canvas.with_clip(chart, |canvas| {
-            canvas.polyline(points, 1.5, Color::AQUAMARINE)
-        });
+            .map(|&past| chart.center() + past * scale);
+        canvas.polyline(points, 1.5, Color::AQUAMARINE);
     }
 }
 

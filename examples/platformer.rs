@@ -149,26 +149,16 @@ impl State {
             canvas.draw(fox, self.body.center());
         });
 
-        let mut label = |text: &str, pos: Vec2, style: TextStyle| {
-            canvas.text(text, pos + 1.0, style.color(INK));
-            canvas.text(text, pos, style);
-        };
-        let white = TextStyle::new(Color::WHITE);
+        let white = TextStyle::new(Color::WHITE).shadow(INK);
         let total = self.score + self.coins.len();
-        label(
-            &format!("Coins {}/{total}", self.score),
-            vec2(6.0, 4.0),
-            white,
-        );
+        canvas.text(format!("Coins {}/{total}", self.score), (6, 4), white);
         if self.won {
-            label(
-                "You made it!",
-                vec2(160.0, 30.0),
-                white.color(Color::GOLD).size(26).centered(),
-            );
-            label("Enter plays again", vec2(160.0, 58.0), white.centered());
+            let banner = white.color(Color::GOLD).size(26).centered();
+            canvas.text("You made it!", (160, 30), banner);
+            canvas.text("Enter or a tap plays again", (160, 58), white.centered());
         } else if self.body.pos.x < 40.0 {
-            label("← → run   Space jumps", vec2(6.0, 162.0), white);
+            let help = "← → run   Space jumps\nOr hold a side to run, and the top to jump";
+            canvas.text(help, (6, 150), white);
         }
     }
 }

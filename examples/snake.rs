@@ -1,4 +1,5 @@
-//! Screens, sound and a saved high score. Steer with the arrows, W, A, S, D or a gamepad.
+//! Screens, sound and a saved high score. Steer with the arrows, W, A, S, D or a gamepad,
+//! or tap on the side of the head that it should turn to.
 //!
 //! `cargo run --example snake --features audio,save`
 
@@ -10,6 +11,11 @@ pub const GRID: IVec2 = ivec2(20, 10);
 const GOAL: usize = 30;
 const CELL: f32 = 38.0;
 const NIGHT: Color = Color::hex(0x0e1a22);
+const START: [Button; 3] = [
+    Button::Key(Key::Space),
+    Button::Pad(PadButton::South),
+    Button::Mouse(MouseButton::Left),
+];
 const TUNE: &str = "A2 . E3 A3 . E3 G3 - F2 . C3 F3 . C3 E3 - \
                     C3 . G3 C4 . G3 B3 - G2 . D3 G3 . B2 E3 -";
 
@@ -46,9 +52,14 @@ impl Snake {
         self.apple = ivec2(14, 7);
     }
 
+    /// The way that it will go once it has made the turns that wait.
+    fn heading(&self) -> IVec2 {
+        *self.turns.back().unwrap_or(&(self.body[0] - self.body[1]))
+    }
+
     fn steer(&mut self, way: Vec2) {
-        let (turn, heading) = (way.round().as_ivec2(), self.body[0] - self.body[1]);
-        let sideways = turn.dot(*self.turns.back().unwrap_or(&heading)) == 0;
+        let turn = way.round().as_ivec2();
+        let sideways = turn.dot(self.heading()) == 0;
         if sideways && turn.length_squared() == 1 && self.turns.len() < 2 {
             self.turns.push_back(turn);
         }
@@ -57,10 +68,14 @@ impl Snake {
     fn update(&mut self, ctx: &mut Ctx) -> Result<()> {
         if self.screen == Screen::Playing {
             self.steer(ctx.stick(Stick::Left, 0));
+            if let Some(tap) = ctx.pressed_at(MouseButton::Left) {
+                let side = self.heading().perp().as_vec2();
+                self.steer(side * side.dot(tap - middle(self.body[0])).signum());
+            }
             if self.step.tick(ctx.dt()) {
                 self.advance(ctx);
             }
-        } else if ctx.pressed(Key::Space) || ctx.pressed(PadButton::South) {
+        } else if ctx.pressed(START) {
             self.reset(Screen::Playing);
             ctx.play_music(Sound::melody(Wave::Triangle, TUNE, 0.16)?.fade(1));
         }
@@ -151,9 +166,11 @@ impl Snake {
             Screen::Won => ("YOU WIN!", Color::GOLD),
         };
         canvas.fill_rect((0, 130), (800, 152), NIGHT.with_alpha(0.85));
-        canvas.text(banner, (400, 140), style.color(color).size(78).centered());
-        let hint = format!("Eat {GOAL} apples, fast. Press Space.");
-        canvas.text(hint, (400, 232), style.centered());
+        canvas.text(banner, (400, 134), style.color(color).size(72).centered());
+        let hint = format!(
+            "Eat {GOAL} apples, fast. Press Space or tap.\nTurn with the arrows, or tap to one side of the head."
+        );
+        canvas.text(hint, (400, 226), style.size(18).centered());
     }
 }
 
