@@ -131,6 +131,30 @@ impl<'a, S> AppBuilder<'a, S> {
         self
     }
 
+    /// Under [`live`](Self::live) coding, carries the state, the clock and the random numbers to
+    /// each new build, which then has no run to replay. A new field takes its value from the new
+    /// build's state after init, and a field that is gone is dropped.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// #[derive(serde::Serialize, serde::Deserialize)]
+    /// struct Farm { day: u32, cow: Vec2 }
+    ///
+    /// let app = AppBuilder::new(Farm { day: 1, cow: Vec2::ZERO }).live(true).keep_state();
+    /// ```
+    #[cfg(feature = "save")]
+    pub fn keep_state(mut self) -> Self
+    where
+        S: serde::Serialize + serde::de::DeserializeOwned,
+    {
+        use crate::runtime::kept::{pack, unpack};
+        self.program().state.packing = Some((
+            Box::new(|state, world, settings| pack(state, world, settings)),
+            Box::new(|state, world, packed| unpack(state, world, packed)),
+        ));
+        self
+    }
+
     /// The name of the folder that holds this game's saves. The default is the name of the crate
     /// that the first hook with a `Ctx` is written in.
     #[cfg(feature = "save")]

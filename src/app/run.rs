@@ -29,8 +29,9 @@ impl<'a, S> App<'a, S> {
     }
 
     fn launch(self) -> Result<()> {
-        let (settings, program) = self.into_parts()?;
+        let (mut settings, program) = self.into_parts()?;
         let options = platform::options()?;
+        settings.live = options.live.unwrap_or(settings.live);
         let headless = options.headless;
         let host = if headless.is_some() {
             Host::headless()

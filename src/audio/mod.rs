@@ -13,5 +13,7 @@ pub(crate) use lasting::Lasting;
 pub(crate) use mixer::Mixer;
 #[cfg(feature = "audio")]
 pub(crate) use sound::MAX_FRAMES;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use sound::Samples;
 pub use sound::Sound;
 pub use synth::Wave;

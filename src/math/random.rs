@@ -35,6 +35,7 @@ impl<N: Number> Interval for RangeInclusive<N> {
 
 /// A seeded stream of random numbers. An empty range gives its start.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Rng(Pcg32);
 
 impl Rng {

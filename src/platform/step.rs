@@ -10,7 +10,7 @@ use crate::audio::Cue;
 use crate::canvas::Canvas;
 use crate::math::Vec2;
 use crate::runtime::{Program, WindowRequests};
-use crate::tools::{FrameInput, Session};
+use crate::tools::{FrameInput, FrameOutput, Session};
 
 /// A window, or a part of a web page.
 pub(super) trait Screen {
@@ -47,11 +47,23 @@ impl Step {
         screen: &mut dyn Screen,
         elapsed: Duration,
     ) -> Result<Duration> {
+        self.gather(elapsed);
+        let output = session.frame(&self.input)?;
+        self.deliver(output, screen)
+    }
+
+    pub fn gather(&mut self, elapsed: Duration) {
         self.gamepads.poll(&mut self.input.events);
         self.input.elapsed = elapsed;
-        let output = session.frame(&self.input)?;
+    }
+
+    pub fn deliver(
+        &mut self,
+        output: Option<FrameOutput<'_>>,
+        screen: &mut dyn Screen,
+    ) -> Result<Duration> {
         self.input.events.clear();
-        (self.input.fullscreen, self.input.assets_changed) = (None, false);
+        self.input.fullscreen = None;
         let Some(output) = output else {
             return Ok(Duration::ZERO);
         };

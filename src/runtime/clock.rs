@@ -111,6 +111,13 @@ impl Clock {
         }
     }
 
+    /// Moves to `ticks` of a clock that ran at `rate`, which may not be this one's.
+    #[cfg(feature = "save")]
+    pub fn set(&mut self, ticks: u64, rate: u32) {
+        self.ticks = ticks * u64::from(self.rate) / u64::from(rate);
+        self.total = Duration::from_secs(ticks) / rate;
+    }
+
     pub fn dt(&self) -> f32 {
         1.0 / self.rate as f32
     }

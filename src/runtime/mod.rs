@@ -5,6 +5,8 @@ mod controls;
 mod ctx;
 mod engine;
 mod hooks;
+#[cfg(feature = "save")]
+pub(crate) mod kept;
 mod outcome;
 #[cfg(feature = "save")]
 mod saves;

@@ -59,6 +59,16 @@ macro_rules! with_every_setting {
             /// shipped one.
             #[builder(setter(strip_option), default)]
             dev_tools: Option<bool>,
+            /// Builds the program again whenever a source file is saved, and goes on with the new
+            /// code in the same window. It acts only when cargo started the program, and
+            /// `ONFRAME_LIVE` (1 or 0) overrules it. The default is `false`.
+            ///
+            /// ```
+            /// # use onframe::prelude::*;
+            /// let app = AppBuilder::new(0.0_f32).live(true).on_update(|x| *x += 2.0);
+            /// ```
+            #[builder(default)]
+            live: bool,
             /// Makes [`rewind`](Self::rewind) a part of the game, shipped or not, under this key.
             /// By default it is a dev tool, under F8.
             #[builder(setter(strip_option), default)]

@@ -2,26 +2,34 @@
 
 use anyhow::Result;
 
+use super::Settings;
+use super::ctx::World;
+
+/// A state and its world, as text for another build.
+pub(crate) type Packed = (String, String);
+
+#[cfg_attr(target_arch = "wasm32", expect(dead_code))]
 pub(crate) trait AnyState {
     /// Copies the state into `slot`, which is at most one past the slots used so far.
     fn copy_to(&mut self, slot: usize);
     /// Replaces the state with a copy of the one in `slot`.
     fn copy_from(&mut self, slot: usize);
-    /// The state as text for another build, if the program keeps its state.
-    fn pack(&self) -> Option<Result<String>>;
+    /// `None` unless the program keeps its state.
+    fn pack(&self, world: &World, settings: &Settings) -> Option<Result<Packed>>;
     /// Takes what fits of a packed state, and names what does not.
-    fn unpack(&mut self, text: &str) -> Result<Vec<String>>;
+    fn unpack(&mut self, world: &mut World, packed: &Packed) -> Result<Vec<String>>;
     fn is_kept(&self) -> bool;
 }
 
-type Reading<'a, S, T> = Box<dyn Fn(&S) -> T + 'a>;
-type Unpack<'a, S> = Box<dyn Fn(&mut S, &str) -> Result<Vec<String>> + 'a>;
+type Duplicate<'a, S> = Box<dyn Fn(&S) -> S + 'a>;
+type Pack<'a, S> = Box<dyn Fn(&S, &World, &Settings) -> Result<Packed> + 'a>;
+type Unpack<'a, S> = Box<dyn Fn(&mut S, &mut World, &Packed) -> Result<Vec<String>> + 'a>;
 
 /// Each function is set by a builder method that demands the trait for it.
 pub(crate) struct State<'a, S> {
     pub value: S,
-    pub clone: Option<Reading<'a, S, S>>,
-    pub packing: Option<(Reading<'a, S, Result<String>>, Unpack<'a, S>)>,
+    pub clone: Option<Duplicate<'a, S>>,
+    pub packing: Option<(Pack<'a, S>, Unpack<'a, S>)>,
     copies: Vec<S>,
 }
 
@@ -45,8 +53,8 @@ impl<'a, S> State<'a, S> {
         }
         if let Some((pack, unpack)) = self.packing {
             boxed.packing = Some((
-                Box::new(move |state| pack(state)),
-                Box::new(move |state, text| unpack(state, text)),
+                Box::new(move |state, world, settings| pack(state, world, settings)),
+                Box::new(move |state, world, packed| unpack(state, world, packed)),
             ));
         }
         boxed
@@ -69,13 +77,17 @@ impl<S> AnyState for State<'_, S> {
         }
     }
 
-    fn pack(&self) -> Option<Result<String>> {
-        self.packing.as_ref().map(|(pack, _)| pack(&self.value))
+    fn pack(&self, world: &World, settings: &Settings) -> Option<Result<Packed>> {
+        self.packing
+            .as_ref()
+            .map(|(pack, _)| pack(&self.value, world, settings))
     }
 
-    fn unpack(&mut self, text: &str) -> Result<Vec<String>> {
+    fn unpack(&mut self, world: &mut World, packed: &Packed) -> Result<Vec<String>> {
         let unpack = self.packing.as_ref().map(|(_, unpack)| unpack);
-        unpack.map_or(Ok(Vec::new()), |unpack| unpack(&mut self.value, text))
+        unpack.map_or(Ok(Vec::new()), |unpack| {
+            unpack(&mut self.value, world, packed)
+        })
     }
 
     fn is_kept(&self) -> bool {

@@ -78,6 +78,12 @@ impl<T> Reloadable<T> {
         self.0.version.load(SeqCst)
     }
 
+    /// Whether both are handles to one value.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn origin(&self) -> Option<&Origin> {
         self.0.origin.as_ref()
     }

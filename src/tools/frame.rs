@@ -17,8 +17,6 @@ pub(crate) struct FrameInput {
     pub fullscreen: Option<bool>,
     /// The real pixels that the picture will fill, or zero for one to a unit. The game never sees it.
     pub resolution: IVec2,
-    /// A file has been reloaded, so a paused picture is out of date.
-    pub assets_changed: bool,
     /// How long the last picture took to show. It feeds the tools, never the game.
     pub present_took: Duration,
 }

@@ -18,3 +18,10 @@ pub(crate) use capture::as_shown;
 pub(crate) use frame::{FrameInput, FrameOutput};
 pub(crate) use options::Options;
 pub(crate) use session::{Host, Session};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use {
+    dev::{keys::AFRESH, overlay::Overlay},
+    replay::format::Line,
+    router::Router,
+    session::handover::{Handover, Snapshot, Switches},
+};

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 /// What the person who started the program asked of this run.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,7 @@ pub(crate) struct Options {
     pub gif: Option<PathBuf>,
     /// The pixels to a unit in screenshots and GIFs.
     pub zoom: Option<f32>,
+    pub live: Option<bool>,
     pub started_by_cargo: bool,
     /// Starts the program again with this unset, or says why it cannot. With it, catching up dares
     /// to skip drawing.
@@ -57,6 +58,7 @@ impl Options {
             resume: path("ONFRAME_RESUME"),
             gif: path("ONFRAME_GIF"),
             zoom: text("ONFRAME_ZOOM").map(zoom).transpose()?,
+            live: text("ONFRAME_LIVE").map(live).transpose()?,
             started_by_cargo: text("CARGO_MANIFEST_DIR").is_some(),
             start_again: None,
         };
@@ -67,7 +69,25 @@ impl Options {
         if options.gif.is_some() && options.replay.is_some() {
             options.headless.get_or_insert(u64::MAX);
         }
+        // A run that spans builds could never be replayed.
+        let files = [
+            &options.record,
+            &options.replay,
+            &options.resume,
+            &options.gif,
+        ];
+        if files.into_iter().any(Option::is_some) {
+            options.live = Some(false);
+        }
         Ok(options)
+    }
+}
+
+fn live(value: OsString) -> Result<bool> {
+    match value.to_str().map(str::trim) {
+        Some("1") => Ok(true),
+        Some("0") => Ok(false),
+        _ => bail!("ONFRAME_LIVE is {value:?}; it must be 1 or 0"),
     }
 }
 

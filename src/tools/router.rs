@@ -9,7 +9,7 @@ use crate::ui::Ui;
 /// Past this many held-back events, only what they add up to is told.
 const MOST_HELD_BACK: usize = 2_000;
 
-pub(super) struct Router {
+pub(crate) struct Router {
     /// The devices as they are, and as the engine has been told. They part while the game runs
     /// backwards or catches up, and the next live frame makes up the difference.
     pub real: Devices,

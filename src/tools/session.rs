@@ -1,5 +1,7 @@
 //! One run of a program: the engine with every tool around it. This is what a driver drives.
 
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) mod handover;
 mod replaying;
 mod resuming;
 
@@ -39,6 +41,8 @@ pub(crate) struct Host {
     pub saves: Option<Box<dyn Store>>,
     /// Whether someone is watching, so that the overlay shows and a replay keeps its pace.
     pub watched: bool,
+    /// Loads again the files that have changed, and tells whether there was one.
+    pub reload_assets: fn() -> bool,
 }
 
 impl Host {
@@ -48,6 +52,7 @@ impl Host {
             seed: 0,
             saves: None,
             watched: false,
+            reload_assets: || false,
         }
     }
 }
@@ -81,6 +86,7 @@ pub(crate) struct Session<P: ?Sized> {
     start_again: Option<fn() -> anyhow::Error>,
     /// The picture is not what the program would draw now.
     stale: bool,
+    next_reload: Duration,
     /// The events of this frame, kept for their memory.
     batch: Vec<Event>,
     /// The sounds of a run that is catching up: none.
@@ -118,6 +124,7 @@ impl<'a, S> Session<WithHooks<'a, S>> {
             resume_at: 0,
             start_again: options.start_again,
             stale: false,
+            next_reload: Duration::ZERO,
             batch: Vec::new(),
             silence: Vec::new(),
             controls,
@@ -185,11 +192,6 @@ impl<P: ?Sized> Session<P> {
     pub fn stop(&mut self) {
         self.engine.ctx.quit();
     }
-
-    /// Whether files may change under the program: it is being developed, and is not a replay.
-    pub fn reloads_assets(&self) -> bool {
-        self.controls.enabled && matches!(self.mode, Mode::Live)
-    }
 }
 
 impl Session<dyn Program + '_> {
@@ -223,11 +225,16 @@ impl Session<dyn Program + '_> {
 
     /// Runs a frame as the tools allow. There is no output once the program has ended.
     pub fn frame(&mut self, input: &FrameInput) -> Result<Option<FrameOutput<'_>>> {
+        self.run_frame(input)?;
+        Ok(self.is_running().then(|| self.output()))
+    }
+
+    pub fn run_frame(&mut self, input: &FrameInput) -> Result<()> {
         if self.host.watched {
             self.overlay.notices.age(input.elapsed);
             (self.overlay.timings).begin_frame(input.elapsed, input.present_took);
         }
-        self.stale |= input.assets_changed;
+        self.reload_assets();
         if let Some(fullscreen) = input.fullscreen {
             self.engine.ctx.world.window.fullscreen = fullscreen;
         }
@@ -256,7 +263,18 @@ impl Session<dyn Program + '_> {
             self.controls.mention_clash(self.engine.ctx.asked.buttons());
             iter::from_fn(hint::take).for_each(|hint| self.overlay.notify(hint));
         }
-        Ok(self.is_running().then(|| self.output()))
+        Ok(())
+    }
+
+    /// Files may change under a program that is being developed, and is not a replay.
+    fn reload_assets(&mut self) {
+        if self.controls.enabled && matches!(self.mode, Mode::Live) {
+            let now = (self.host.now)();
+            if now >= self.next_reload {
+                self.stale |= (self.host.reload_assets)();
+                self.next_reload = now + Duration::from_millis(250);
+            }
+        }
     }
 
     fn choose_resolution(&mut self, input: &FrameInput) {
@@ -425,7 +443,10 @@ impl Session<dyn Program + '_> {
         let ending = self.engine.finish(ending);
         let closed = self.recording.close();
         let failed = !matches!(ending, Ok(Ok(())));
-        if failed && self.controls.enabled && !matches!(self.mode, Mode::Replay(_)) {
+        // A state that came from another build has no run to replay.
+        let was_carried = self.controls.live && self.recording.recorder.is_none();
+        let is_replay = matches!(self.mode, Mode::Replay(_));
+        if failed && self.controls.enabled && !is_replay && !was_carried {
             crash::report(&mut self.recording, matches!(self.mode, Mode::Resume(_)));
         }
         let never_drew = failed && self.recording.frames == 0;

@@ -1,7 +1,6 @@
 //! The two loops of a desktop program: in a window, and with none.
 
 use std::thread;
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -40,14 +39,10 @@ fn run_in_window(
     let usual = period(session.settings().nominal_frame_rate());
     let mut step = Step::new(Some(Speaker::default()), now);
     let mut pacer = Pacer::new(session.settings().frame_rate, now());
-    let (mut elapsed, mut next_reload) = (usual, Duration::ZERO);
+    let mut elapsed = usual;
 
     while session.is_running() {
         let start = now();
-        if session.reloads_assets() && start >= next_reload {
-            crate::assets::reload_changed();
-            next_reload = start + Duration::from_millis(250);
-        }
         window.poll(&mut step.input.events)?;
         (step.input.events).extend(interrupt.asked().then_some(Event::Quit));
 

@@ -76,6 +76,7 @@ pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] settings: &
         #[cfg(not(feature = "save"))]
         saves: None,
         watched: true,
+        reload_assets: crate::assets::reload_changed,
     }
 }
 

@@ -5,12 +5,15 @@
 //! takes a newtype for a list, and a variant called `None` for an option. JSON has no infinity, no
 //! `Some(None)` and no map with points for keys.
 
+mod blank;
+mod carry;
 mod parse;
 #[cfg(test)]
 mod tests;
 mod value;
 mod write;
 
+pub(crate) use carry::carry;
 pub(crate) use parse::parse;
 pub(crate) use value::{Mismatch, Value};
 pub(crate) use write::to_text;

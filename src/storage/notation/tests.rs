@@ -238,5 +238,5 @@ fn an_error_names_the_line_or_the_field() {
         .unwrap()
         .read::<Part>();
     let expected = "in `part`: in `Numbers`: invalid value: integer `300`, expected u8";
-    assert!(matches!(error, Err(Mismatch::Other(reason)) if reason == expected));
+    assert_eq!(error.unwrap_err().to_string(), expected);
 }

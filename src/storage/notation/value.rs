@@ -7,6 +7,8 @@ use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, IntoDeserializer, Visitor,
 };
 
+use super::blank::Blank;
+
 /// The most brackets around any part of a value. It keeps recursion within the stack.
 pub(super) const MAX_DEPTH: usize = 128;
 
@@ -28,6 +30,8 @@ pub(crate) enum Value {
     Struct(Vec<(String, Value)>),
     /// An enum's variant, and what it holds: one value, a `Seq` or a `Struct`.
     Variant(String, Option<Box<Value>>),
+    /// In place of a field that was never written: the plainest value of its type.
+    Blank,
 }
 
 /// Why a value is not of the type that was asked for.
@@ -35,6 +39,9 @@ pub(crate) enum Value {
 pub(crate) enum Mismatch {
     /// `#[serde(default)]` would accept such a struct, and drop all that it holds.
     NoSharedField,
+    Missing(&'static str),
+    /// Within the field or variant of this name.
+    In(String, Box<Mismatch>),
     Other(String),
 }
 
@@ -44,6 +51,15 @@ impl Value {
             value: self,
             recognised: false,
         })
+    }
+
+    /// A struct's field, or what a variant holds, by its name.
+    pub(super) fn field(&self, name: &str) -> Option<&Self> {
+        match self {
+            Self::Struct(fields) => fields.iter().find(|field| field.0 == name).map(|it| &it.1),
+            Self::Variant(variant, inner) if variant == name => inner.as_deref(),
+            _ => None,
+        }
     }
 
     pub fn into_field(self, name: &str) -> Option<Self> {
@@ -111,7 +127,7 @@ impl Deserializer<'static> for Reader<'_> {
 
     fn deserialize_any<V: Visitor<'static>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         match self.value {
-            Value::Unit => visitor.visit_unit(),
+            Value::Unit | Value::Blank => visitor.visit_unit(),
             &Value::Bool(flag) => visitor.visit_bool(flag),
             &Value::Unsigned(number) => match number.try_into() {
                 Ok(number) => visitor.visit_u64(number),
@@ -246,8 +262,12 @@ where
     ) -> Result<S::Value, Mismatch> {
         let entry = self.1.take();
         let (name, value) = entry.ok_or_else(|| Mismatch::custom("a value has no key"))?;
-        seed.deserialize(value).map_err(|error| match name {
-            Some(name) => Mismatch::custom(format_args!("in `{name}`: {error}")),
+        let read = match value.value {
+            Value::Blank => seed.deserialize(Blank::new()),
+            _ => seed.deserialize(value),
+        };
+        read.map_err(|error| match name {
+            Some(name) => Mismatch::In(name.into(), error.into()),
             None => error,
         })
     }
@@ -257,6 +277,8 @@ impl Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NoSharedField => "the saved struct has none of this type's fields",
+            Self::Missing(name) => return write!(f, "missing field `{name}`"),
+            Self::In(name, inner) => return write!(f, "in `{name}`: {inner}"),
             Self::Other(reason) => reason,
         })
     }
@@ -267,5 +289,9 @@ impl std::error::Error for Mismatch {}
 impl de::Error for Mismatch {
     fn custom<T: Display>(reason: T) -> Self {
         Self::Other(reason.to_string())
+    }
+
+    fn missing_field(name: &'static str) -> Self {
+        Self::Missing(name)
     }
 }

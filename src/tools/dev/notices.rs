@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::time::Duration;
 
-use crate::canvas::{Canvas, TextStyle};
+use crate::canvas::{Canvas, Font, TextStyle};
 use crate::math::{Rect, Vec2, vec2};
 use crate::raster::Color;
 
@@ -87,7 +87,9 @@ fn draw_problem(screen: &mut Canvas, size: Vec2, problem: &str) {
     let (headline, rest) = (lines.next().unwrap_or_default(), Vec::from_iter(lines));
     let rest = rest.join("\n");
     let inner = size.x - 2.0 * (MARGIN + PADDING.x);
-    let (loud, quiet) = (TextStyle::new(ALARM).wrap(inner), TextStyle::new(DIM));
+    let even = Font::pixel();
+    let loud = TextStyle::new(ALARM).size(15).wrap(inner);
+    let quiet = TextStyle::new(Color::WHITE).font(&even);
     let below = loud.measure(&headline).y + PADDING.y;
     let height = below
         + if rest.is_empty() {

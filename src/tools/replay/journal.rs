@@ -19,6 +19,8 @@ pub(crate) struct Journal(Arc<Mutex<Pages>>);
 struct Pages {
     /// The user's real saves. Headless runs, replays and fast-forward have none.
     real: Option<Box<dyn Store>>,
+    /// Changes to the real saves seem to work, and do nothing.
+    read_only: bool,
     pretend: Pretend,
     /// Keys that stay pretend although there are real saves.
     shielded: Vec<String>,
@@ -64,6 +66,11 @@ impl Journal {
         }
         pages.real = real;
         pages.shielded.clone()
+    }
+
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
+    pub fn set_read_only(&self, read_only: bool) {
+        self.pages().read_only = read_only;
     }
 
     /// The lines that a recording needs for what has happened since the last call.
@@ -116,7 +123,8 @@ impl Pages {
     fn change(&mut self, key: &str, text: Option<&str>) -> Result<()> {
         let scripted = self.scripted(|line| matches!(line, Line::Save(name, _) if name == key));
         let refusal = self.protected.get(key).cloned();
-        let changed = match (self.real_for(key), scripted) {
+        let writable = !self.read_only;
+        let changed = match (self.real_for(key).filter(|_| writable), scripted) {
             (Some(real), _) => match (text, refusal) {
                 (Some(_), Some(refusal)) => Err(anyhow!(refusal)),
                 (Some(text), None) => real.write(key, text),

@@ -17,6 +17,8 @@ pub(crate) struct Recorder {
     file: Option<(File, PathBuf)>,
     written: u64,
     elapsed: Option<Elapsed>,
+    /// How much of `text` is as `take_news` last left it.
+    told: usize,
 }
 
 /// A length that the recording can be cut back to.
@@ -34,6 +36,7 @@ impl Recorder {
             file: None,
             written: 0,
             elapsed: None,
+            told: 0,
         };
         recorder.add(&Line::Seed(seed));
         recorder.add(&Line::Size(settings.size.0, settings.size.1));
@@ -93,6 +96,13 @@ impl Recorder {
         Ok(())
     }
 
+    /// How much of a recording in memory is as it was at the last call, and what follows that.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
+    pub fn take_news(&mut self) -> (usize, String) {
+        let kept = std::mem::replace(&mut self.told, self.text.len());
+        (kept, self.text[kept..].into())
+    }
+
     pub fn mark(&self) -> Mark {
         Mark {
             length: self.written + self.text.len() as u64,
@@ -104,6 +114,7 @@ impl Recorder {
         self.elapsed = mark.elapsed;
         self.text
             .truncate(mark.length.saturating_sub(self.written) as usize);
+        self.told = self.told.min(self.text.len());
         if let Some((file, path)) = self.file.as_mut().filter(|_| mark.length < self.written) {
             let cut: io::Result<_> = file
                 .set_len(mark.length)

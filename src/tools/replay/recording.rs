@@ -26,6 +26,8 @@ pub(crate) struct Recording {
     pub recorder: Option<Recorder>,
     /// Where the user asked for the recording. Without it, one is kept only for a crash.
     pub target: Option<PathBuf>,
+    /// Live coding replays it from memory, however long it is.
+    pub is_unlimited: bool,
     pub journal: Journal,
     /// Frames run so far.
     pub frames: u64,
@@ -67,7 +69,7 @@ impl Recording {
         let for_crash = self.recorder.is_some() && (quick || self.check_is_due());
         engine.digest = (replaying || self.target.is_some() || for_crash).then_some(0);
         self.before = Some((self.recent, engine.ctx.world.rng.clone()));
-        if self.target.is_none() {
+        if self.target.is_none() && !self.is_unlimited {
             self.recorder
                 .take_if(|recorder| recorder.bytes_in_memory() > CRASH_LIMIT);
         }
