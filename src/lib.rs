@@ -83,7 +83,9 @@ pub use anyhow::{self, Result};
 pub use app::{App, AppBuilder, Game};
 pub use assets::{Asset, Assets};
 pub use audio::{Cue, Playback, Sound, Wave};
-pub use canvas::{Camera, Canvas, Curve, Font, Gradient, Image, Paint, Picture, Sprite, TextStyle};
+pub use canvas::{
+    Camera, Canvas, Curve, Font, Gradient, Image, Paint, Picture, Sprite, Stroke, TextStyle,
+};
 pub use input::{
     Button, Event, Gamepad, IntoButtons, Key, KeyAction, Keyboard, Modifiers, Mouse, MouseAction,
     MouseButton, PadAction, PadButton, Stick, Touch, TouchAction,

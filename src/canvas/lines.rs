@@ -1,9 +1,11 @@
 //! Lines, and shapes with straight sides.
 
 use super::gate::gate;
-use super::geometry::Point;
-use super::{Canvas, Paint};
-use crate::math::{IntoVec2, Number, Vec2, vec2};
+use super::geometry::{Matrix, Point};
+use super::outline::Outline;
+use super::stroker::crisp_offset;
+use super::{Canvas, Paint, Stroke};
+use crate::math::{IntoVec2, Vec2, vec2};
 use crate::raster::{Line, Op};
 
 /// The line kernel works in `f32`, and visits every pixel. Beyond these, a polygon is better.
@@ -11,7 +13,7 @@ const FARTHEST: f64 = 20_000.0;
 const WIDEST: f64 = 24.0;
 
 impl Canvas {
-    /// Draws a line `width` wide, with flat ends. In pixel art both end pixels are included.
+    /// Draws a line; `stroke` is its width or a [`Stroke`]. In pixel art both end pixels are included.
     ///
     /// ```
     /// # use onframe::prelude::*;
@@ -24,23 +26,30 @@ impl Canvas {
         &mut self,
         from: impl IntoVec2,
         to: impl IntoVec2,
-        width: impl Number,
+        stroke: impl Into<Stroke>,
         color: impl Into<Paint>,
     ) {
         let (from, to) = (from.into_vec2(), to.into_vec2());
-        let (width, paint) = (width.to_f64(), &color.into());
-        gate!("line", self.segment(from, to, width, paint));
+        let (stroke, paint) = (&stroke.into(), &color.into());
+        gate!("line", self.segment(from, to, stroke, paint));
     }
 
-    fn segment(&mut self, from: Vec2, to: Vec2, width: f64, paint: &Paint) {
+    fn segment(&mut self, from: Vec2, to: Vec2, stroke: &Stroke, paint: &Paint) {
         let scope = &self.scope;
         let (a, b) = (
             scope.matrix.apply(from.into()),
             scope.matrix.apply(to.into()),
         );
-        let (reach, far) = (width * scope.zoom / 2.0, a.abs().max(b.abs()));
-        if self.pixel_art || !scope.uniform || reach > WIDEST / 2.0 || far.x.max(far.y) > FARTHEST {
-            return self.stroke_points(&[from, to], width, paint);
+        let (reach, far) = (stroke.width * scope.zoom / 2.0, a.abs().max(b.abs()));
+        let fits = scope.uniform && reach <= WIDEST / 2.0 && far.x.max(far.y) <= FARTHEST;
+        if self.pixel_art || !fits || !stroke.is_plain() {
+            return self.stroke_through(&[from, to], paint, &|outline, points| {
+                // One line cannot retrace itself.
+                outline.by_area |= stroke.dashes.is_none();
+                if (from + to).is_finite() {
+                    outline.stroke(points, false, stroke);
+                }
+            });
         }
         let length = (b - a).length();
         let direction = (b - a) * (1.0 / length);
@@ -63,8 +72,8 @@ impl Canvas {
         }
     }
 
-    /// Draws lines `width` wide from each point to the next, with round joins. A last point
-    /// equal to the first closes the loop.
+    /// Draws lines from each point to the next, with round joins. A last point equal to the first
+    /// closes the loop. A point that is not finite leaves a gap, as in the graph of 1/x.
     ///
     /// ```
     /// # use onframe::prelude::*;
@@ -75,13 +84,70 @@ impl Canvas {
     pub fn polyline(
         &mut self,
         points: impl IntoIterator<Item: IntoVec2>,
-        width: impl Number,
+        stroke: impl Into<Stroke>,
         color: impl Into<Paint>,
     ) {
-        let (width, paint) = (width.to_f64(), &color.into());
+        let (stroke, paint) = (&stroke.into(), &color.into());
         let points = &mut points.into_iter().map(IntoVec2::into_vec2);
         self.with_points(points, &|canvas, points| {
-            gate!("polyline", canvas.stroke_points(points, width, paint));
+            gate!("polyline", canvas.stroke_points(points, stroke, paint));
+        });
+    }
+
+    /// Draws a line with a head whose tip is at `to`. The head is five widths long, or most of a
+    /// shorter arrow.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let mut canvas = Canvas::new(100, 100);
+    /// canvas.arrow((10, 50), (90, 50), 4, Color::RED);
+    /// assert_eq!(canvas.pixel((72, 55)), Some(Color::RED));
+    /// assert_eq!(canvas.pixel((68, 55)), Some(Color::TRANSPARENT));
+    /// ```
+    pub fn arrow(
+        &mut self,
+        from: impl IntoVec2,
+        to: impl IntoVec2,
+        stroke: impl Into<Stroke>,
+        color: impl Into<Paint>,
+    ) {
+        let (from, to) = (from.into_vec2(), to.into_vec2());
+        let (stroke, paint) = (&stroke.into(), &color.into());
+        gate!("arrow", self.paint_arrow(from, to, stroke, paint));
+    }
+
+    fn paint_arrow(&mut self, from: Vec2, to: Vec2, stroke: &Stroke, paint: &Paint) {
+        if !stroke.is_drawn() {
+            return;
+        }
+        self.stroke_through(&[from, to], paint, &|outline, points| {
+            let (mut stroke, mut offset) = (*stroke, Point::ZERO);
+            if outline.crisp {
+                let matrix = std::mem::replace(&mut outline.matrix, Matrix::IDENTITY);
+                points
+                    .iter_mut()
+                    .for_each(|end| *end = matrix.apply(*end).snap());
+                stroke = stroke.in_whole_pixels(matrix.zoom());
+                offset = crisp_offset(stroke.width);
+            }
+            let (tip, span) = (points[1], points[1] - points[0]);
+            let (along, head) = (span.unit(), (5.0 * stroke.width).min(0.7 * span.length()));
+            if !along.is_finite() {
+                return;
+            }
+            let (base, side) = (
+                tip - along * head,
+                along.perp() * (0.4 * head).max(0.5 * stroke.width),
+            );
+            // The pixel at a crisp tip is included, as at the end of a line.
+            for corner in [base - side, tip + along * offset.x, base + side] {
+                outline.add(corner + offset);
+            }
+            outline.close();
+            // A crisp shaft's end is rounded, which must not open a gap.
+            points[1] = base + along * f64::from(outline.crisp).min(head);
+            outline.by_area = true;
+            outline.stroke(points, false, &stroke);
         });
     }
 
@@ -94,6 +160,7 @@ impl Canvas {
     /// canvas.fill_polygon([(50, 0), (80, 95), (0, 35), (100, 35), (20, 95)], Color::GOLD);
     /// assert_eq!(canvas.pixel((50, 50)), Some(Color::GOLD));
     /// ```
+    #[doc(alias("polygon"))]
     pub fn fill_polygon(
         &mut self,
         points: impl IntoIterator<Item: IntoVec2>,
@@ -107,6 +174,7 @@ impl Canvas {
     }
 
     /// Fills the triangle with corners `a`, `b` and `c`.
+    #[doc(alias("triangle"))]
     pub fn fill_triangle(
         &mut self,
         a: impl IntoVec2,
@@ -118,41 +186,53 @@ impl Canvas {
         let paint = &color.into();
         gate!(
             "fill_triangle",
-            self.triangle(corners, f64::INFINITY, paint)
+            self.paint_triangle(corners, &Stroke::FILL, paint)
         );
     }
 
-    /// Draws the outermost `width` of the triangle with corners `a`, `b` and `c`.
+    /// Draws `stroke` just inside the triangle with corners `a`, `b` and `c`.
     pub fn stroke_triangle(
         &mut self,
         a: impl IntoVec2,
         b: impl IntoVec2,
         c: impl IntoVec2,
-        width: impl Number,
+        stroke: impl Into<Stroke>,
         color: impl Into<Paint>,
     ) {
         let corners = [a.into_vec2(), b.into_vec2(), c.into_vec2()];
-        let (width, paint) = (width.to_f64(), &color.into());
-        gate!("stroke_triangle", self.triangle(corners, width, paint));
+        let (stroke, paint) = (&stroke.into(), &color.into());
+        gate!(
+            "stroke_triangle",
+            self.paint_triangle(corners, stroke, paint)
+        );
     }
 
-    fn triangle(&mut self, corners: [Vec2; 3], width: f64, paint: &Paint) {
-        let Some(width) = self.border(width) else {
+    fn paint_triangle(&mut self, corners: [Vec2; 3], stroke: &Stroke, paint: &Paint) {
+        let Some(width) = self.border(stroke.width) else {
             return;
         };
         let [a, b, c] = corners.map(|corner| self.aligned(corner.into()));
+        // Moving the sides in shrinks the triangle about the centre of its inscribed circle.
+        let sides = [(b - c).length(), (c - a).length(), (a - b).length()];
+        let perimeter = sides[0] + sides[1] + sides[2];
+        let center = (a * sides[0] + b * sides[1] + c * sides[2]) * (1.0 / perimeter);
+        let radius = (b - a).cross(c - a).abs() / perimeter;
+        let inset = |corner: Point, depth: f64| corner + (center - corner) * (depth / radius);
+        if stroke.dashes.is_some() {
+            let width = width.min(radius);
+            return self.stroke_along(true, Stroke { width, ..*stroke }, paint, &|outline| {
+                [a, b, c, a]
+                    .into_iter()
+                    .for_each(|corner| outline.add(inset(corner, width / 2.0)));
+            });
+        }
         self.fill_outline(paint, &mut |outline| {
             [a, b, c].into_iter().for_each(|corner| outline.add(corner));
             outline.close();
-            // The hole is the triangle shrunk about the centre of its inscribed circle.
-            let sides = [(b - c).length(), (c - a).length(), (a - b).length()];
-            let perimeter = sides[0] + sides[1] + sides[2];
-            let center = (a * sides[0] + b * sides[1] + c * sides[2]) * (1.0 / perimeter);
-            let shrink = 1.0 - width * perimeter / (b - a).cross(c - a).abs();
-            if shrink > 0.0 {
+            if width < radius {
                 [c, b, a]
                     .into_iter()
-                    .for_each(|corner| outline.add(center + (corner - center) * shrink));
+                    .for_each(|corner| outline.add(inset(corner, width)));
             }
         });
     }
@@ -179,13 +259,49 @@ impl Canvas {
         });
     }
 
-    fn stroke_points(&mut self, given: &[Vec2], width: f64, paint: &Paint) {
-        let (mut points, crisp) = (std::mem::take(&mut self.points), self.pixel_art);
-        points.extend(given.iter().map(|&point| Point::from(point)));
-        let closed = points.len() > 2 && points.first() == points.last();
-        self.fill_outline(paint, &mut |outline| {
-            outline.stroke(&mut points, closed, width, crisp)
+    fn stroke_points(&mut self, given: &[Vec2], stroke: &Stroke, paint: &Paint) {
+        let closed = given.len() > 2 && given.first() == given.last();
+        self.stroke_through(given, paint, &|outline, points| {
+            outline.stroke(points, closed, stroke)
         });
+    }
+
+    /// Draws `stroke` centred on the line that `trace` adds, which runs inside a shape's edge.
+    pub(super) fn stroke_along(
+        &mut self,
+        closed: bool,
+        stroke: Stroke,
+        paint: &Paint,
+        trace: &dyn Fn(&mut Outline),
+    ) {
+        self.stroke_through(&[], paint, &|outline, points| {
+            outline.follow_for(&stroke);
+            trace(outline);
+            let (inverse, mut offset) = (outline.matrix.inverse(), Point::ZERO);
+            if outline.crisp {
+                offset = crisp_offset(stroke.width * outline.matrix.zoom());
+            }
+            points.extend(
+                outline
+                    .take_points()
+                    .map(|point| inverse.apply(point - offset)),
+            );
+            if points.iter().all(|point| point.is_finite()) {
+                outline.stroke(points, closed, &stroke);
+            }
+        });
+    }
+
+    /// Paints what `trace` makes of a copy of the `given` points.
+    fn stroke_through(
+        &mut self,
+        given: &[Vec2],
+        paint: &Paint,
+        trace: &dyn Fn(&mut Outline, &mut Vec<Point>),
+    ) {
+        let mut points = std::mem::take(&mut self.points);
+        points.extend(given.iter().map(|&point| Point::from(point)));
+        self.fill_outline(paint, &mut |outline| trace(outline, &mut points));
         points.clear();
         self.points = points;
     }

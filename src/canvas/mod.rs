@@ -3,6 +3,7 @@
 mod camera;
 mod corners;
 mod digest;
+mod edges;
 mod effects;
 mod file;
 mod follow;
@@ -19,10 +20,12 @@ mod pixels;
 mod place;
 mod scope;
 mod scopes;
+mod segments;
 mod shapes;
 mod sharp;
 mod sprite;
 mod stroke;
+mod stroker;
 mod switches;
 #[cfg(test)]
 mod tests;
@@ -37,6 +40,7 @@ pub use layer::Picture;
 pub use paint::{Gradient, Paint};
 pub use path::Curve;
 pub use sprite::Sprite;
+pub use stroke::Stroke;
 pub use switches::Switches;
 pub(crate) use text::{Face, Letter, Sheet, TextSetting};
 pub use text::{Font, TextStyle};
@@ -66,7 +70,7 @@ pub struct Canvas {
     gate: gate::Gate,
     pixel_art: bool,
     /// Working memory, kept so that a warm frame allocates nothing.
-    sides: Vec<[geometry::Point; 2]>,
+    outlines: outline::Memory,
     points: Vec<geometry::Point>,
     given_points: Vec<Vec2>,
     scaler: Scaler,
@@ -87,7 +91,7 @@ impl Canvas {
             surface,
             gate: gate::Gate::new(),
             pixel_art: false,
-            sides: Vec::new(),
+            outlines: outline::Memory::default(),
             points: Vec::new(),
             given_points: Vec::new(),
             scaler: Scaler::default(),

@@ -4,8 +4,8 @@ use super::digest::{Argument, Digest};
 use super::gate::gate;
 use super::geometry::Point;
 use super::outline::{MAX_DEPTH, Outline};
-use super::{Canvas, Paint};
-use crate::math::{IntoVec2, Number, Vec2};
+use super::{Canvas, Paint, Stroke};
+use crate::math::{IntoVec2, Vec2};
 
 /// A path of lines and Bézier curves, for [`Canvas::fill_path`] and [`Canvas::stroke_path`].
 ///
@@ -94,33 +94,37 @@ impl Argument for Curve {
 
 impl Canvas {
     /// Fills every part that `path` winds around, closing any open piece.
+    #[doc(alias("path"))]
     pub fn fill_path(&mut self, path: &Curve, color: impl Into<Paint>) {
         let paint = &color.into();
-        gate!("fill_path", self.path(path, None::<f64>, paint));
+        gate!("fill_path", self.paint_path(path, None::<&Stroke>, paint));
     }
 
-    /// Draws a line `width` wide centred on `path`, with flat ends and round joins.
-    pub fn stroke_path(&mut self, path: &Curve, width: impl Number, color: impl Into<Paint>) {
-        let (width, paint) = (Some(width.to_f64()), &color.into());
-        gate!("stroke_path", self.path(path, width, paint));
+    /// Draws `stroke` centred on `path`, with round joins. A point that is not finite leaves a gap.
+    pub fn stroke_path(
+        &mut self,
+        path: &Curve,
+        stroke: impl Into<Stroke>,
+        color: impl Into<Paint>,
+    ) {
+        let (stroke, paint) = (Some(&stroke.into()), &color.into());
+        gate!("stroke_path", self.paint_path(path, stroke, paint));
     }
 
-    fn path(&mut self, path: &Curve, width: Option<f64>, paint: &Paint) {
-        let (mut points, crisp, matrix) = (
-            std::mem::take(&mut self.points),
-            self.pixel_art,
-            self.scope.matrix,
-        );
-        let margin = width.unwrap_or(0.0) * (matrix.x.length() + matrix.y.length());
+    fn paint_path(&mut self, path: &Curve, stroke: Option<&Stroke>, paint: &Paint) {
+        let mut points = std::mem::take(&mut self.points);
         let finish = |outline: &mut Outline, points: &mut Vec<Point>, closed| {
-            match width {
-                Some(width) => outline.stroke(points, closed, width, crisp),
+            match stroke {
+                // A piece that was only begun has no dot.
+                Some(_) if points.len() < 2 => {}
+                Some(stroke) => outline.stroke(points, closed, stroke),
                 None => points.iter().for_each(|&point| outline.add(point)),
             }
             outline.close();
             points.clear();
         };
         self.fill_outline(paint, &mut |outline| {
+            stroke.inspect(|stroke| outline.follow_for(stroke));
             for step in &path.steps {
                 let start = |first: Vec2| points.last().copied().unwrap_or(first.into());
                 let cubic = match *step {
@@ -153,7 +157,7 @@ impl Canvas {
                 if points.is_empty() {
                     points.push(cubic[0]);
                 }
-                flatten(outline, cubic, margin, 0, &mut points);
+                flatten(outline, cubic, 0, &mut points);
             }
             finish(outline, &mut points, false);
         });
@@ -162,33 +166,21 @@ impl Canvas {
 }
 
 /// Adds points along a cubic curve, after its first, halving it only where it can be seen.
-fn flatten(
-    outline: &Outline,
-    [a, b, c, d]: [Point; 4],
-    margin: f64,
-    depth: u32,
-    points: &mut Vec<Point>,
-) {
+fn flatten(outline: &Outline, [a, b, c, d]: [Point; 4], depth: u32, points: &mut Vec<Point>) {
     let matrix = outline.matrix;
     let bow = |a: Point, b: Point, c: Point| matrix.turn(a.mid(c) - b).length();
     let (first, second) = (bow(a, b, c), bow(b, c, d));
     if !(first + second).is_finite() {
-        // A point that is not finite keeps the whole path from being drawn.
-        return points.push(Point::splat(f64::NAN));
+        return points.extend([Point::splat(f64::NAN), d]);
     }
     if depth == MAX_DEPTH
-        || outline.is_flat(
-            matrix.apply(a),
-            matrix.apply(d),
-            1.5 * first.max(second),
-            margin,
-        )
+        || outline.is_flat(matrix.apply(a), matrix.apply(d), 1.5 * first.max(second))
     {
         return points.push(d);
     }
     let (ab, bc, cd) = (a.mid(b), b.mid(c), c.mid(d));
     let (left, right) = (ab.mid(bc), bc.mid(cd));
     let middle = left.mid(right);
-    flatten(outline, [a, ab, left, middle], margin, depth + 1, points);
-    flatten(outline, [middle, right, cd, d], margin, depth + 1, points);
+    flatten(outline, [a, ab, left, middle], depth + 1, points);
+    flatten(outline, [middle, right, cd, d], depth + 1, points);
 }

@@ -4,12 +4,11 @@ use std::f64::consts::TAU;
 
 use super::gate::gate;
 use super::geometry::{Matrix, Point, point, snap};
-use super::{Canvas, Paint};
+use super::{Canvas, Paint, Stroke};
 use crate::math::{IntoVec2, Number, Vec2};
 use crate::raster::{Op, Round};
 
-/// The stroke width that leaves no hole.
-const FILL: f64 = f64::INFINITY;
+const FILL: &Stroke = &Stroke::FILL;
 
 /// The round kernel works in `f32`, which is fine enough up to this distance from the centre.
 const LARGEST: f64 = 4096.0;
@@ -24,26 +23,31 @@ impl Canvas {
     /// canvas.fill_rect((10, 10), (30, 20), Color::TEAL);
     /// assert_eq!(canvas.pixel((39, 29)), Some(Color::TEAL));
     /// ```
+    #[doc(alias("rect", "rectangle"))]
     #[inline]
     pub fn fill_rect(&mut self, pos: impl IntoVec2, size: impl IntoVec2, color: impl Into<Paint>) {
         let (pos, size, paint) = (pos.into_vec2(), size.into_vec2(), &color.into());
-        gate!("fill_rect", self.rect(pos, size, paint));
+        gate!("fill_rect", self.paint_rect(pos, size, paint));
     }
 
-    /// Draws the outermost `width` of the rectangle of `size` with a corner at `pos`.
+    /// Draws `stroke` just inside the rectangle of `size` with a corner at `pos`.
     pub fn stroke_rect(
         &mut self,
         pos: impl IntoVec2,
         size: impl IntoVec2,
-        width: impl Number,
+        stroke: impl Into<Stroke>,
         color: impl Into<Paint>,
     ) {
         let (pos, size) = (pos.into_vec2(), size.into_vec2());
-        let (width, paint) = (width.to_f64(), &color.into());
-        gate!("stroke_rect", self.round_rect(pos, size, 0.0, width, paint));
+        let (stroke, paint) = (&stroke.into(), &color.into());
+        gate!(
+            "stroke_rect",
+            self.paint_round_rect(pos, size, 0.0, stroke, paint)
+        );
     }
 
     /// Fills a rectangle whose corners have `radius`, or as much of it as fits.
+    #[doc(alias("round_rect"))]
     pub fn fill_round_rect(
         &mut self,
         pos: impl IntoVec2,
@@ -55,28 +59,29 @@ impl Canvas {
         let (radius, paint) = (radius.to_f64(), &color.into());
         gate!(
             "fill_round_rect",
-            self.round_rect(pos, size, radius, FILL, paint)
+            self.paint_round_rect(pos, size, radius, FILL, paint)
         );
     }
 
-    /// Draws the outermost `width` of a rectangle whose corners have `radius`.
+    /// Draws `stroke` just inside a rectangle whose corners have `radius`.
     pub fn stroke_round_rect(
         &mut self,
         pos: impl IntoVec2,
         size: impl IntoVec2,
         radius: impl Number,
-        width: impl Number,
+        stroke: impl Into<Stroke>,
         color: impl Into<Paint>,
     ) {
         let (pos, size) = (pos.into_vec2(), size.into_vec2());
-        let (radius, width, paint) = (radius.to_f64(), width.to_f64(), &color.into());
+        let (radius, stroke, paint) = (radius.to_f64(), &stroke.into(), &color.into());
         gate!(
             "stroke_round_rect",
-            self.round_rect(pos, size, radius, width, paint)
+            self.paint_round_rect(pos, size, radius, stroke, paint)
         );
     }
 
     /// Fills the circle of `radius` around `center`.
+    #[doc(alias("circle"))]
     #[inline]
     pub fn fill_circle(
         &mut self,
@@ -85,10 +90,13 @@ impl Canvas {
         color: impl Into<Paint>,
     ) {
         let (center, radius, paint) = (center.into_vec2(), radius.to_f32(), &color.into());
-        gate!("fill_circle", self.disc(center, radius, FILL, paint));
+        gate!(
+            "fill_circle",
+            self.paint_circle(center, radius, FILL, paint)
+        );
     }
 
-    /// Draws the outermost `width` of the circle of `radius` around `center`.
+    /// Draws `stroke` just inside the circle of `radius` around `center`.
     ///
     /// ```
     /// # use onframe::prelude::*;
@@ -101,15 +109,19 @@ impl Canvas {
         &mut self,
         center: impl IntoVec2,
         radius: impl Number,
-        width: impl Number,
+        stroke: impl Into<Stroke>,
         color: impl Into<Paint>,
     ) {
         let (center, radius) = (center.into_vec2(), radius.to_f32());
-        let (width, paint) = (width.to_f64(), &color.into());
-        gate!("stroke_circle", self.disc(center, radius, width, paint));
+        let (stroke, paint) = (&stroke.into(), &color.into());
+        gate!(
+            "stroke_circle",
+            self.paint_circle(center, radius, stroke, paint)
+        );
     }
 
     /// Fills the ellipse around `center` that reaches `radii` along x and y.
+    #[doc(alias("ellipse"))]
     pub fn fill_ellipse(
         &mut self,
         center: impl IntoVec2,
@@ -117,20 +129,26 @@ impl Canvas {
         color: impl Into<Paint>,
     ) {
         let (center, radii, paint) = (center.into_vec2(), radii.into_vec2(), &color.into());
-        gate!("fill_ellipse", self.ellipse(center, radii, FILL, paint));
+        gate!(
+            "fill_ellipse",
+            self.paint_ellipse(center, radii, FILL, paint)
+        );
     }
 
-    /// Draws the outermost `width` of the ellipse around `center` that reaches `radii` along x and y.
+    /// Draws `stroke` just inside the ellipse around `center` that reaches `radii` along x and y.
     pub fn stroke_ellipse(
         &mut self,
         center: impl IntoVec2,
         radii: impl IntoVec2,
-        width: impl Number,
+        stroke: impl Into<Stroke>,
         color: impl Into<Paint>,
     ) {
         let (center, radii) = (center.into_vec2(), radii.into_vec2());
-        let (width, paint) = (width.to_f64(), &color.into());
-        gate!("stroke_ellipse", self.ellipse(center, radii, width, paint));
+        let (stroke, paint) = (&stroke.into(), &color.into());
+        gate!(
+            "stroke_ellipse",
+            self.paint_ellipse(center, radii, stroke, paint)
+        );
     }
 
     /// Fills a slice of a circle from the angle `start`, clockwise through `sweep`. Angle 0 points
@@ -143,6 +161,7 @@ impl Canvas {
     /// assert_eq!(canvas.pixel((20, 50)), Some(Color::YELLOW));
     /// assert_eq!(canvas.pixel((80, 50)), Some(Color::TRANSPARENT));
     /// ```
+    #[doc(alias("arc"))]
     pub fn fill_arc(
         &mut self,
         center: impl IntoVec2,
@@ -155,25 +174,25 @@ impl Canvas {
         let (start, sweep, paint) = (start.to_f64(), sweep.to_f64(), &color.into());
         gate!(
             "fill_arc",
-            self.arc(center, radius, [start, sweep], FILL, paint)
+            self.paint_arc(center, radius, [start, sweep], FILL, paint)
         );
     }
 
-    /// Draws the outermost `width` of the curved edge of the slice that [`Canvas::fill_arc`] fills.
+    /// Draws `stroke` just inside the curved edge of the slice that [`Canvas::fill_arc`] fills.
     pub fn stroke_arc(
         &mut self,
         center: impl IntoVec2,
         radius: impl Number,
         start: impl Number,
         sweep: impl Number,
-        width: impl Number,
+        stroke: impl Into<Stroke>,
         color: impl Into<Paint>,
     ) {
         let (center, radius, start) = (center.into_vec2(), radius.to_f32(), start.to_f64());
-        let (sweep, width, paint) = (sweep.to_f64(), width.to_f64(), &color.into());
+        let (sweep, stroke, paint) = (sweep.to_f64(), &stroke.into(), &color.into());
         gate!(
             "stroke_arc",
-            self.arc(center, radius, [start, sweep], width, paint)
+            self.paint_arc(center, radius, [start, sweep], stroke, paint)
         );
     }
 
@@ -213,9 +232,9 @@ impl Canvas {
         })
     }
 
-    fn rect(&mut self, pos: Vec2, size: Vec2, paint: &Paint) {
+    fn paint_rect(&mut self, pos: Vec2, size: Vec2, paint: &Paint) {
         if !self.scope.upright {
-            self.round_rect(pos, size, 0.0, FILL, paint);
+            self.paint_round_rect(pos, size, 0.0, FILL, paint);
         } else if let Some((min, max)) = self.snapped_box(pos, size)
             && let Some(area) = self.scope.clip.cut(min, max)
         {
@@ -223,9 +242,16 @@ impl Canvas {
         }
     }
 
-    fn round_rect(&mut self, pos: Vec2, size: Vec2, radius: f64, width: f64, paint: &Paint) {
+    fn paint_round_rect(
+        &mut self,
+        pos: Vec2,
+        size: Vec2,
+        radius: f64,
+        stroke: &Stroke,
+        paint: &Paint,
+    ) {
         let (Some(width), Some((min, max)), false) = (
-            self.border(width),
+            self.border(stroke.width),
             self.snapped_box(pos, size),
             radius.is_nan(),
         ) else {
@@ -233,6 +259,21 @@ impl Canvas {
         };
         let radius = Point::splat(radius.max(0.0).min(size.abs().min_element() as f64 / 2.0));
         let matrix = self.scope.matrix;
+        if stroke.dashes.is_some() {
+            let (mut start, mut end, mut width) =
+                (Point::from(pos), Point::from(pos + size), width);
+            if self.scope.upright {
+                (start, end) = matrix.inverse().bounds(min, max);
+                width = snap(width * self.scope.zoom).max(1.0) / self.scope.zoom;
+            }
+            let size = (end - start).abs();
+            let width = width.min(size.x.min(size.y) / 2.0);
+            let inset = Point::splat(width / 2.0);
+            return self.stroke_along(true, Stroke { width, ..*stroke }, paint, &|outline| {
+                let radii = (radius - inset).max(Point::ZERO);
+                outline.round_rect(start.min(end) + inset, start.max(end) - inset, radii, false);
+            });
+        }
         if !self.scope.upright {
             let (start, end) = (Point::from(pos), Point::from(pos + size));
             return self.round_outline(
@@ -309,8 +350,11 @@ impl Canvas {
         }
     }
 
-    fn disc(&mut self, center: Vec2, radius: f32, width: f64, paint: &Paint) {
-        let (Some(border), true) = (self.border(width), radius > 0.0 && radius.is_finite()) else {
+    fn paint_circle(&mut self, center: Vec2, radius: f32, stroke: &Stroke, paint: &Paint) {
+        let (Some(border), true) = (
+            self.border(stroke.width),
+            radius > 0.0 && radius.is_finite(),
+        ) else {
             return;
         };
         let zoom = self.scope.zoom;
@@ -319,23 +363,29 @@ impl Canvas {
         if self.pixel_art {
             (middle, Point { x: reach, .. }) = self.whole_pixels(middle, Point::splat(reach));
         }
-        // Distance says too little about how much of a pixel a speck covers.
-        if self.scope.uniform && (0.5..=LARGEST).contains(&reach) {
+        // Distance says too little about how much of a pixel a speck covers, or a pinhole leaves.
+        let hole = reach - border * zoom;
+        let pinhole = hole > 0.0 && hole < 0.5 && !self.pixel_art;
+        if self.scope.uniform
+            && (0.5..=LARGEST).contains(&reach)
+            && !pinhole
+            && stroke.dashes.is_none()
+        {
             self.round(middle, Point::splat(reach), reach, border * zoom, paint);
         } else {
-            self.oval(center, Point::splat(radius.into()), border, paint);
+            self.oval(center, Point::splat(radius.into()), border, stroke, paint);
         }
     }
 
-    fn ellipse(&mut self, center: Vec2, radii: Vec2, width: f64, paint: &Paint) {
+    fn paint_ellipse(&mut self, center: Vec2, radii: Vec2, stroke: &Stroke, paint: &Paint) {
         let radii = radii.abs();
         if radii.x == radii.y {
-            self.disc(center, radii.x, width, paint);
+            self.paint_circle(center, radii.x, stroke, paint);
         } else if let (Some(width), true) = (
-            self.border(width),
+            self.border(stroke.width),
             radii.min_element() > 0.0 && radii.is_finite(),
         ) {
-            self.oval(center, radii.into(), width, paint);
+            self.oval(center, radii.into(), width, stroke, paint);
         }
     }
 
@@ -359,8 +409,17 @@ impl Canvas {
         )
     }
 
-    fn oval(&mut self, center: Vec2, radii: Point, width: f64, paint: &Paint) {
+    fn oval(&mut self, center: Vec2, radii: Point, width: f64, stroke: &Stroke, paint: &Paint) {
         let (center, radii) = self.aligned_oval(center, radii);
+        if stroke.dashes.is_some() {
+            let width = width.min(radii.x.min(radii.y));
+            return self.stroke_along(true, Stroke { width, ..*stroke }, paint, &|outline| {
+                outline.ring(
+                    &|direction| center + inset(radii, direction, width / 2.0),
+                    false,
+                );
+            });
+        }
         self.fill_outline(paint, &mut |outline| {
             outline.ring(&|direction| center + direction * radii, false);
             if width < radii.x.min(radii.y) {
@@ -369,25 +428,33 @@ impl Canvas {
         });
     }
 
-    fn arc(
+    fn paint_arc(
         &mut self,
         center: Vec2,
         radius: f32,
         [start, sweep]: [f64; 2],
-        width: f64,
+        stroke: &Stroke,
         paint: &Paint,
     ) {
         let (Some(border), true) = (
-            self.border(width),
+            self.border(stroke.width),
             radius > 0.0 && (start + sweep + radius as f64).is_finite(),
         ) else {
             return;
         };
-        if sweep.abs() >= TAU - 1e-6 {
-            return self.disc(center, radius, width, paint);
+        if sweep.abs() >= TAU - 1e-6 && stroke.dashes.is_none() {
+            return self.paint_circle(center, radius, stroke, paint);
         }
         let (center, radii) = self.aligned_oval(center, Point::splat(radius.into()));
-        let (start, inner) = (start % TAU, (radii - Point::splat(border)).max(Point::ZERO));
+        let (start, sweep) = (start % TAU, sweep.clamp(-TAU, TAU));
+        if !stroke.is_plain() {
+            let width = border.min(radii.x.min(radii.y));
+            let middle = radii - Point::splat(width / 2.0);
+            return self.stroke_along(false, Stroke { width, ..*stroke }, paint, &|outline| {
+                outline.arc(&|direction| center + direction * middle, start, sweep);
+            });
+        }
+        let inner = (radii - Point::splat(border)).max(Point::ZERO);
         self.fill_outline(paint, &mut |outline| {
             outline.arc(&|direction| center + direction * radii, start, sweep);
             outline.arc(

@@ -35,6 +35,16 @@ impl Area {
         self.bottom.saturating_sub(self.top) as usize
     }
 
+    /// The smallest area that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.left >= self.right || self.top >= self.bottom

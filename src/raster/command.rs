@@ -46,6 +46,7 @@ impl Command {
             Op::Line(index) => (3, index as u64),
             Op::Sample(index) => (4, index as u64),
             Op::Tiles(index) => (7, index as u64),
+            Op::Stroke { start, end } => (9, start as u64 | (end as u64) << 32),
             Op::Polygon { start, end, crisp } => {
                 (5 + crisp as u8, start as u64 | (end as u64) << 32)
             }
@@ -88,6 +89,10 @@ impl Command {
                 end: (data >> 32) as u32,
                 crisp: self.kind == 6,
             },
+            9 => Op::Stroke {
+                start: data as u32,
+                end: (data >> 32) as u32,
+            },
             7 => Op::Tiles(data as u32),
             _ => Op::Blit(Blit {
                 opacity: Opacity(data as u8),
@@ -116,6 +121,11 @@ pub(crate) enum Op {
         start: u32,
         end: u32,
         crisp: bool,
+    },
+    /// The list's segments `start..end`.
+    Stroke {
+        start: u32,
+        end: u32,
     },
     Blit(Blit),
     /// An index into the list's samples.
@@ -160,8 +170,31 @@ pub(crate) struct Edge {
     pub bottom: i32,
     pub x_top: i32,
     pub x_bottom: i32,
-    /// 1 if the outline runs down here, and -1 if up.
+    /// 1 if the outline runs from the top end to the bottom one, and -1 if the other way.
     pub winding: i32,
+}
+
+/// One straight piece of a smooth stroke, with the join at its end. Lengths are in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Segment {
+    pub area: Area,
+    pub start: Vec2,
+    /// Unit vectors at right angles to its ends, to its sides, and to the next segment's ends.
+    pub along: Vec2,
+    pub across: Vec2,
+    pub next: Vec2,
+    /// From its start to its end, measured by `next` and by `along`.
+    pub next_start: f32,
+    pub length: f32,
+    /// Half the stroke's width, measured by `along` and by `across`.
+    pub reach: Vec2,
+    /// How far before its start, and past its join, it is cut off flat.
+    pub lead: f32,
+    pub trail: f32,
+    /// The least and the greatest distance along it that gets any paint.
+    pub extent: [f32; 2],
+    /// A transform has made its round parts oval.
+    pub stretched: bool,
 }
 
 /// An image drawn pixel for pixel.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bitmap, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, TileRow};
+use super::{Bitmap, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, Segment, TileRow};
 
 /// Limits at which the list is drawn and emptied, which bound its memory.
 const MAX_COMMANDS: usize = 1 << 16;
@@ -21,6 +21,7 @@ pub(crate) struct List {
     pub rounds: Vec<Round>,
     pub lines: Vec<Line>,
     pub edges: Vec<Edge>,
+    pub segments: Vec<Segment>,
     pub samples: Vec<Sample>,
     pub tile_rows: Vec<TileRow>,
     pub tiles: Vec<Cell>,
@@ -40,8 +41,11 @@ impl List {
         self.spans
             .push(command.area.top as u32 | (!command.area.bottom as u32) << 16);
         self.commands.push(command);
-        if matches!(command.op(), Op::Polygon { .. } | Op::Tiles(_)) {
-            self.heavy |= self.edges.len() + self.tiles.len() >= MAX_PARTS;
+        if matches!(
+            command.op(),
+            Op::Polygon { .. } | Op::Stroke { .. } | Op::Tiles(_)
+        ) {
+            self.heavy |= self.edges.len() + self.segments.len() + self.tiles.len() >= MAX_PARTS;
         }
     }
 
@@ -71,6 +75,10 @@ impl List {
                 Op::Polygon { start, end, .. } => {
                     (4 * pixels + 1000 * (height + (end - start) as u64), 0)
                 }
+                Op::Stroke { start, end } => (
+                    pixels + 500 * (width + height) + 3000 * (end - start) as u64,
+                    0,
+                ),
                 Op::Tiles(_) => (3 * pixels, 0),
                 Op::Sample(_) => (16 * pixels, 0),
             };
@@ -99,6 +107,7 @@ impl List {
         self.rounds.clear();
         self.lines.clear();
         self.edges.clear();
+        self.segments.clear();
         self.samples.clear();
         self.tile_rows.clear();
         self.tiles.clear();

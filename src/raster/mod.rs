@@ -27,7 +27,9 @@ pub(crate) use bitmap::{Bitmap, Opacity};
 pub use channel::Channel;
 pub use color::Color;
 pub use command::Blend;
-pub(crate) use command::{Blit, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, TileRow};
+pub(crate) use command::{
+    Blit, Cell, Command, Edge, Line, Op, Ramp, Round, Sample, Segment, TileRow,
+};
 pub(crate) use kernels::blend_run;
 pub(crate) use lanes::Level;
 pub(crate) use pixel::{blend, premultiply, premultiply_run, unpremultiply};

@@ -51,41 +51,41 @@ impl Figure {
     }
 
     pub fn draw(&self, c: &mut Canvas, paint: impl Into<Paint>) {
-        let path = |[a, b, c, d]: [Vec2; 4]| Curve::new().move_to(a).cubic_to(b, c, d);
         match self.clone() {
-            Self(Shape::Rect(pos, size, 0.0), None) => c.fill_rect(pos, size, paint),
-            Self(Shape::Rect(pos, size, 0.0), Some(width)) => {
-                c.stroke_rect(pos, size, width, paint)
+            Self(shape, Some(width)) => shape.stroke(c, width.into(), paint),
+            Self(Shape::Rect(pos, size, 0.0), _) => c.fill_rect(pos, size, paint),
+            Self(Shape::Rect(pos, size, radius), _) => c.fill_round_rect(pos, size, radius, paint),
+            Self(Shape::Circle(center, radius), _) => c.fill_circle(center, radius, paint),
+            Self(Shape::Ellipse(center, radii), _) => c.fill_ellipse(center, radii, paint),
+            Self(Shape::Arc(at, radius, start, sweep), _) => {
+                c.fill_arc(at, radius, start, sweep, paint)
             }
-            Self(Shape::Rect(pos, size, radius), None) => {
-                c.fill_round_rect(pos, size, radius, paint)
+            Self(Shape::Triangle([p, q, r]), _) => c.fill_triangle(p, q, r, paint),
+            Self(Shape::Points(points), _) => c.fill_polygon(points, paint),
+            Self(Shape::Line(from, to), _) => c.line(from, to, 1, paint),
+            Self(Shape::Cubic(points), _) => c.fill_path(&curve(points), paint),
+        }
+    }
+}
+
+fn curve([a, b, c, d]: [Vec2; 4]) -> Curve {
+    Curve::new().move_to(a).cubic_to(b, c, d)
+}
+
+impl Shape {
+    pub fn stroke(&self, c: &mut Canvas, how: Stroke, paint: impl Into<Paint>) {
+        match self.clone() {
+            Self::Rect(pos, size, 0.0) => c.stroke_rect(pos, size, how, paint),
+            Self::Rect(pos, size, radius) => c.stroke_round_rect(pos, size, radius, how, paint),
+            Self::Circle(center, radius) => c.stroke_circle(center, radius, how, paint),
+            Self::Ellipse(center, radii) => c.stroke_ellipse(center, radii, how, paint),
+            Self::Arc(at, radius, start, sweep) => {
+                c.stroke_arc(at, radius, start, sweep, how, paint)
             }
-            Self(Shape::Rect(pos, size, radius), Some(width)) => {
-                c.stroke_round_rect(pos, size, radius, width, paint)
-            }
-            Self(Shape::Circle(center, radius), None) => c.fill_circle(center, radius, paint),
-            Self(Shape::Circle(center, radius), Some(width)) => {
-                c.stroke_circle(center, radius, width, paint)
-            }
-            Self(Shape::Ellipse(center, radii), None) => c.fill_ellipse(center, radii, paint),
-            Self(Shape::Ellipse(center, radii), Some(width)) => {
-                c.stroke_ellipse(center, radii, width, paint)
-            }
-            Self(Shape::Arc(center, radius, start, sweep), None) => {
-                c.fill_arc(center, radius, start, sweep, paint)
-            }
-            Self(Shape::Arc(center, radius, start, sweep), Some(width)) => {
-                c.stroke_arc(center, radius, start, sweep, width, paint)
-            }
-            Self(Shape::Triangle([p, q, r]), None) => c.fill_triangle(p, q, r, paint),
-            Self(Shape::Triangle([p, q, r]), Some(width)) => {
-                c.stroke_triangle(p, q, r, width, paint)
-            }
-            Self(Shape::Points(points), None) => c.fill_polygon(points, paint),
-            Self(Shape::Points(points), Some(width)) => c.polyline(points, width, paint),
-            Self(Shape::Line(from, to), width) => c.line(from, to, width.unwrap_or(1.0), paint),
-            Self(Shape::Cubic(points), None) => c.fill_path(&path(points), paint),
-            Self(Shape::Cubic(points), Some(width)) => c.stroke_path(&path(points), width, paint),
+            Self::Triangle([p, q, r]) => c.stroke_triangle(p, q, r, how, paint),
+            Self::Points(points) => c.polyline(points, how, paint),
+            Self::Line(from, to) => c.line(from, to, how, paint),
+            Self::Cubic(points) => c.stroke_path(&curve(points), how, paint),
         }
     }
 }
@@ -160,6 +160,11 @@ pub fn draw_anything(rng: &mut Rng, canvas: &mut Canvas, images: &[Image]) {
         }
         20..40 => c.fill_rect(pos, (rng.int(1..70), rng.int(1..70)), color),
         40..60 => c.fill_circle(pos, rng.float(1.0..40.0), color),
+        130..136 => {
+            let stroke = Stroke::new(rng.float(0.5..9.0)).round();
+            let stroke = stroke.dashed(rng.int(0..9), rng.int(0..20));
+            Figure::random(rng, size).0.stroke(c, stroke, color)
+        }
         60..130 => c.draw(random_sprite(rng, image), pos),
         _ => Figure::random(rng, size).draw(c, color),
     };

@@ -9,6 +9,7 @@ mod rules;
 mod sharp;
 mod situations;
 mod steady;
+mod strokes;
 mod styles;
 
 use super::*;

@@ -45,28 +45,36 @@ fn winding(points: &[Vec2], p: Vec2) -> i32 {
     sides.map(crossing).sum()
 }
 
-/// How many segments `p` is beside, and how many of the wedges that round joins fill it is in.
-fn stroke_layers(points: &[Vec2], width: f32, p: Vec2) -> i32 {
-    let beside = |pair: &&[Vec2]| {
+/// Beside a segment, or in the wedge that a round join fills. At a join, each segment runs on
+/// by `overlap`.
+fn in_stroke(points: &[Vec2], width: f32, overlap: f32, p: Vec2) -> bool {
+    let beside = |pair: &[Vec2]| {
         let (span, offset) = (pair[1] - pair[0], p - pair[0]);
         (0.0..span.length_squared()).contains(&offset.dot(span))
             && offset.perp_dot(span).abs() < span.length() * width / 2.0
     };
-    let in_join = |three: &&[Vec2]| {
+    let in_join = |three: &[Vec2]| {
         let offset = p - three[1];
-        offset.length() < width / 2.0
-            && offset.dot(three[1] - three[0]) >= 0.0
-            && offset.dot(three[2] - three[1]) <= 0.0
+        offset.length_squared() < width * width / 4.0 && {
+            let [past, into] = [0, 1].map(|at| offset.dot((three[at + 1] - three[at]).normalize()));
+            past >= 0.0 && into <= 0.0
+                || (0.0..overlap).contains(&past)
+                || (0.0..overlap).contains(&-into)
+        }
     };
-    (points.windows(2).filter(beside).count() + points.windows(3).filter(in_join).count()) as i32
+    points.windows(2).any(beside) || points.windows(3).any(in_join)
+}
+
+fn distances(points: &[Vec2], p: Vec2) -> impl Iterator<Item = (f32, f32)> {
+    points.windows(2).map(move |pair| {
+        let (span, offset) = (pair[1] - pair[0], p - pair[0]);
+        let share = (offset.dot(span) / span.length_squared()).clamp(0.0, 1.0);
+        (offset.distance(span * share), share)
+    })
 }
 
 fn distance_to_chain(points: &[Vec2], p: Vec2) -> f32 {
-    let to_segment = |pair: &[Vec2]| {
-        let (span, offset) = (pair[1] - pair[0], p - pair[0]);
-        offset.distance(span * (offset.dot(span) / span.length_squared()).clamp(0.0, 1.0))
-    };
-    points.windows(2).map(to_segment).fold(f32::MAX, f32::min)
+    distances(points, p).fold(f32::MAX, |least, (distance, _)| least.min(distance))
 }
 
 /// How many times a shape winds around a point.
@@ -81,11 +89,19 @@ fn in_round_rect(half: Vec2, radii: Vec2, offset: Vec2) -> bool {
 pub const COARSE: [i32; 2] = [8, 13];
 pub const FINE: [i32; 2] = [233, 377];
 
+fn samples(center: Vec2, side: f32, [step, count]: [i32; 2]) -> impl Iterator<Item = Vec2> {
+    (0..count).map(move |index| {
+        let unit = (vec2(index as f32, (index * step % count) as f32) + 0.5) / count as f32;
+        center + (unit - 0.5) * side
+    })
+}
+
 /// A figure under a transform, sampled on the canvas.
 pub struct Placed {
     winding: Winding,
-    /// Where edges meet in one pixel, a filled outline's areas add or cancel.
-    signed: bool,
+    inverse: Affine2,
+    /// The points and width of a stroke that has joins.
+    chain: Option<(Vec<Vec2>, f32)>,
 }
 
 impl Placed {
@@ -119,53 +135,50 @@ impl Placed {
                 Box::new(move |p| winding(inverse.transform_point2(p)))
             }
         };
+        let chain = figure
+            .points()
+            .filter(|points| points.len() > 2)
+            .zip(figure.1);
         Self {
             winding,
-            signed: figure.1.is_none(),
+            inverse,
+            chain,
         }
-    }
-
-    /// Samples the square of `side` around `center`.
-    fn samples(
-        &self,
-        center: Vec2,
-        side: f32,
-        [step, count]: [i32; 2],
-    ) -> impl Iterator<Item = i32> {
-        (0..count).map(move |index| {
-            let unit = (vec2(index as f32, (index * step % count) as f32) + 0.5) / count as f32;
-            (self.winding)(center + (unit - 0.5) * side)
-        })
     }
 
     /// Whether the square of `side` around `center` is painted, if the samples all agree.
     pub fn is_inside(&self, center: Vec2, side: f32, lattice: [i32; 2]) -> Option<bool> {
         let first = (self.winding)(center);
-        let same = |winding: i32| {
-            if self.signed {
-                winding == first
-            } else {
-                (winding == 0) == (first == 0)
-            }
-        };
-        self.samples(center, side, lattice)
-            .all(same)
+        samples(center, side, lattice)
+            .all(|p| (self.winding)(p) == first)
             .then_some(first != 0)
     }
 
-    /// How much of the pixel around `center` is covered, to within 0.015. It is a range only
-    /// where parts of a stroke overlap.
+    /// How much of the pixel around `center` is covered, to within 0.015.
+    ///
+    /// Where a polygon's edges meet in one pixel, their areas add or cancel. Where several parts
+    /// of a stroke do, the pixel may have as little as the largest part gives it.
     pub fn coverage(&self, center: Vec2) -> RangeInclusive<f32> {
-        let (mut hits, mut sum) = (0.0, 0.0_f32);
-        for winding in self.samples(center, 1.0, FINE) {
-            (hits, sum) = (hits + f32::from(winding != 0), sum + winding as f32);
-        }
-        let most = (sum.abs() / FINE[1] as f32).min(1.0);
-        (if self.signed {
-            most
-        } else {
-            hits / FINE[1] as f32
-        })..=most
+        let mean = |winding: &dyn Fn(Vec2) -> i32| {
+            let sum: i32 = samples(center, 1.0, FINE).map(winding).sum();
+            (sum.abs() as f32 / FINE[1] as f32).min(1.0)
+        };
+        let exact = mean(&self.winding);
+        let Some((points, width)) = &self.chain else {
+            return exact..=exact;
+        };
+        let (back, axes) = (|p| self.inverse.transform_point2(p), self.inverse.matrix2);
+        let pixel = axes.x_axis.length().max(axes.y_axis.length());
+        let near: Vec<_> = distances(points, back(center)).collect();
+        // Each part has one point that is nearer than its neighbours.
+        let is_part = |at: &usize| match near[*at] {
+            (distance, _) if distance > width / 2.0 + pixel => false,
+            (_, 0.0) => *at == 0 || near[at - 1].1 == 1.0,
+            (_, 1.0) => at + 1 == near.len(),
+            _ => true,
+        };
+        let parts = (0..near.len()).filter(is_part).count().max(1);
+        exact / parts as f32..=mean(&|p| in_stroke(points, *width, pixel / 2.0, back(p)).into())
     }
 }
 
@@ -174,12 +187,6 @@ impl Figure {
         let stroke = self.1;
         let painted =
             move |depth: f32| i32::from(depth > 0.0 && depth < stroke.unwrap_or(f32::MAX));
-        let chain = move |points: Vec<Vec2>| -> Winding {
-            Box::new(move |p| match stroke {
-                Some(width) => stroke_layers(&points, width, p),
-                None => winding(&points, p),
-            })
-        };
         match self.0.clone() {
             Shape::Rect(pos, size, radius) => Box::new(move |p| {
                 let radius = radius.min(size.abs().min_element() / 2.0);
@@ -208,18 +215,28 @@ impl Figure {
             Shape::Triangle([a, b, c]) => Box::new(move |p| {
                 winding(&[a, b, c], p).abs() * painted(distance_to_chain(&[a, b, c, a], p) + 1e-6)
             }),
-            Shape::Points(points) => chain(points),
-            Shape::Line(from, to) => chain(vec![from, to]),
+            Shape::Points(_) | Shape::Line(..) | Shape::Cubic(_) => {
+                let points = self.points().unwrap();
+                Box::new(move |p| match stroke {
+                    Some(width) => in_stroke(&points, width, 0.0, p).into(),
+                    None => winding(&points, p),
+                })
+            }
+        }
+    }
+
+    fn points(&self) -> Option<Vec<Vec2>> {
+        match self.0.clone() {
+            Shape::Points(points) => Some(points),
+            Shape::Line(from, to) => Some(vec![from, to]),
             Shape::Cubic([a, b, c, d]) => {
                 let at = |t: f32, s: f32| {
                     a * s * s * s + b * 3.0 * s * s * t + c * 3.0 * s * t * t + d * t * t * t
                 };
-                chain(
-                    (0..=100)
-                        .map(|step| at(step as f32 / 100.0, 1.0 - step as f32 / 100.0))
-                        .collect(),
-                )
+                let shares = (0..=100).map(|step| step as f32 / 100.0);
+                Some(shares.map(|t| at(t, 1.0 - t)).collect())
             }
+            _ => None,
         }
     }
 }

@@ -67,15 +67,15 @@ fn allowed_error(figure: &Figure, transform: Affine2) -> f32 {
     let zoom = transform.matrix2.determinant().abs().sqrt();
     match *figure {
         Figure(Shape::Rect(.., 0.0), _) => 0.02,
-        Figure(Shape::Triangle(_) | Shape::Points(_), _) => 0.04,
+        Figure(Shape::Triangle(_), _) | Figure(Shape::Points(_), None) => 0.04,
         // These are judged by distance, which says less of a bend as tight as a pixel.
-        Figure(Shape::Circle(_, radius), Some(_)) if radius * zoom < 1.0 => 0.35,
         Figure(Shape::Circle(_, radius) | Shape::Rect(.., radius), _) if radius * zoom < 2.0 => {
             0.14
         }
         Figure(Shape::Circle(..) | Shape::Rect(..) | Shape::Line(..), _) => 0.09,
+        Figure(Shape::Points(_), Some(_)) => 0.14,
         // A flat end is square to the curve's last side, not to the curve.
-        Figure(Shape::Cubic(_), Some(width)) => 0.06 + 0.02 * width * zoom,
+        Figure(Shape::Cubic(_), Some(width)) => 0.14 + 0.02 * width * zoom,
         Figure(Shape::Ellipse(..) | Shape::Arc(..) | Shape::Cubic(_), _) => 0.06,
     }
 }
@@ -248,11 +248,8 @@ fn wild_numbers_never_panic_or_hang_and_those_not_finite_draw_nothing() {
         canvas.fill_ellipse((5, 5), bad_point(rng), Color::RED);
         canvas.fill_rect((5, 5), bad_point(rng), Color::RED);
         canvas.line((0, 0), (9, 9), broken, Color::RED);
-        canvas.polyline(
-            [vec2(1.0, 1.0), vec2(9.0, 9.0), bad_point(rng)],
-            1,
-            Color::RED,
-        );
+        canvas.arrow((1, 1), bad_point(rng), 2, Color::RED);
+        canvas.line((0, 0), (9, 9), Stroke::new(2).dashed(3, broken), Color::RED);
         canvas.set_pixel(bad_point(rng), Color::RED);
         canvas.with_camera(Camera::new((0, 0)).zoom(2), |c| {
             c.set_pixel(bad_point(rng), Color::RED)
@@ -273,6 +270,16 @@ fn wild_numbers_never_panic_or_hang_and_those_not_finite_draw_nothing() {
         };
         canvas.with_transform(transform, |c| {
             Figure::from_numbers(rng, &point, &wild).draw(c, Color::RED);
+            let stroke = Stroke::new(wild(rng)).dashed(wild(rng), wild(rng));
+            let stroke = if seed % 3 == 0 {
+                stroke.round()
+            } else {
+                stroke
+            };
+            Figure::from_numbers(rng, &point, &wild)
+                .0
+                .stroke(c, stroke, Color::RED);
+            c.arrow(point(rng), point(rng), stroke, Color::RED);
             let gradient = Gradient::radial(point(rng), wild(rng), Color::RED, Color::BLUE);
             c.with_clip(Rect::new(point(rng), point(rng)), |c| {
                 c.fill_rect((0, 0), (30, 30), gradient)

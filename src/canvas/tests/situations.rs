@@ -310,12 +310,12 @@ fn a_panic_leaves_every_scope() {
 }
 
 #[test]
-fn a_long_graph_keeps_edges_only_for_the_part_in_view() {
+fn a_long_graph_keeps_segments_only_for_the_part_in_view() {
     let [long, short] = [5000, 20].map(|reach: i32| {
         let mut canvas = Canvas::new(40, 40);
         let graph = (-reach..reach).map(|x| (x * 4, 20 + (x * x % 7 - 2) * 9));
         canvas.polyline(graph, 2, Color::RED);
-        assert!(canvas.surface.list.edges.len() < 200);
+        assert!(canvas.surface.list.segments.len() < 20);
         canvas.pixels().to_vec()
     });
     assert!(long == short && long.contains(&Color::RED.bits()));

@@ -1,7 +1,8 @@
 //! The rows that the kernels draw on, and their working memory.
 
+use crate::raster::lanes::Lanes;
 use crate::raster::list::List;
-use crate::raster::{BAND, Command, SLACK};
+use crate::raster::{Area, BAND, Command, SLACK};
 
 /// Memory that the kernels reuse.
 #[derive(Default)]
@@ -40,12 +41,45 @@ pub(super) struct Stage {
     pub source: [[u32; SLACK]; BAND],
 }
 
-/// One band's cells, row after row, from the command's left. All zero between commands.
+/// An edge that ends in a band's last row leaves something for one more.
+const CELL_ROWS: usize = BAND + 1;
+
+/// A number for each pixel of a command, strip after strip. All zero between commands.
 #[derive(Default)]
 pub(super) struct Cells {
-    pub(super) areas: Vec<u32>,
-    /// For each strip, the rows that hold something; in the high half, those of the next strip.
-    pub(super) touched: Vec<u64>,
+    values: Vec<u32>,
+    pub strips: Vec<Marks>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Marks {
+    /// The rows that hold something.
+    pub touched: u64,
+    /// What the edges that enter the strip before this one add to it, and to all that follow.
+    pub winding: i32,
+}
+
+impl Cells {
+    /// The band's cells, with room for `area` and for edges on its border. They must be put back.
+    #[inline(always)]
+    pub fn take<S: Lanes>(band: &mut Band, area: Area) -> Self {
+        let (cells, strips) = (
+            std::mem::take(&mut band.scratch.cells),
+            area.width() / S::N + 3,
+        );
+        if cells.strips.len() >= strips && cells.values.len() >= strips * CELL_ROWS * S::N {
+            return cells;
+        }
+        Self {
+            values: vec![0; strips * CELL_ROWS * S::N],
+            strips: vec![Marks::default(); strips],
+        }
+    }
+
+    #[inline(always)]
+    pub fn strip<S: Lanes>(&mut self, index: usize) -> &mut [u32] {
+        &mut self.values[index * CELL_ROWS * S::N..][..CELL_ROWS * S::N]
+    }
 }
 
 /// One strip's lookups. Going through memory is the quickest way out of a vector's lanes.

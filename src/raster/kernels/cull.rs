@@ -5,7 +5,7 @@
 
 use super::band::{Band, Job};
 use super::round;
-use super::strip::{Strip, for_strips};
+use super::strip::for_strips;
 use crate::raster::lanes::*;
 use crate::raster::{BAND, Blend, Blit, Command, Op, SLACK};
 

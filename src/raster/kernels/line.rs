@@ -2,7 +2,7 @@
 
 use super::band::Band;
 use super::brush::Brush;
-use super::strip::{ROW, Strip, for_strips, rows_between};
+use super::strip::{ROW, for_strips, rows_between};
 use crate::math::Vec2;
 use crate::raster::lanes::*;
 use crate::raster::{Area, Command, Line};

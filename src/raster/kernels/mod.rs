@@ -13,6 +13,7 @@ mod rect;
 mod round;
 mod sample;
 mod strip;
+mod stroke;
 
 pub(super) use band::{Band, Scratch};
 pub(crate) use brush::blend_run;
@@ -57,6 +58,10 @@ fn draw_with<S: Lanes>(simd: S, band: &mut Band) {
             Op::Line(index) => line::draw(simd, band, command, rows, &list.lines[index as usize]),
             Op::Sample(index) => {
                 sample::draw(simd, band, command, rows, &list.samples[index as usize])
+            }
+            Op::Stroke { start, end } => {
+                let segments = &list.segments[start as usize..end as usize];
+                stroke::draw(simd, band, command, rows, segments)
             }
             Op::Polygon { start, end, crisp } => {
                 polygon::draw(

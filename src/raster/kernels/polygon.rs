@@ -1,155 +1,18 @@
-//! Polygons. Each edge adds the signed area it cuts off to the cells it crosses, and a running
-//! sum along the row turns the cells into coverage. Integers keep the sum exact in any order.
-
-use std::marker::PhantomData;
+//! Polygons, by the exact area that they cover of each pixel.
+//!
+//! Going down a column, coverage changes only where an edge crosses it. So each edge adds its
+//! changes to the cells that it passes, a strip at a time, and a sum down the strip gives the
+//! coverage. The rows that no edge passes are wholly inside or wholly outside. Integers keep the
+//! sums exact in any order.
 
 use super::band::{Band, Cells};
 use super::brush::Brush;
-use super::strip::{Strip, for_rows};
+use super::strip::{ROW, for_strips, row_span};
 use crate::raster::lanes::*;
 use crate::raster::{BAND, Command, Edge};
 
-/// A whole pixel, of height or of area.
-const ONE: i64 = 1 << 16;
-
-/// [`Cells`] borrowed.
-struct Grid<'a, S> {
-    areas: &'a mut [u32],
-    touched: &'a mut [u64],
-    stride: u16,
-    lanes: PhantomData<S>,
-}
-
-impl<S: Lanes> Grid<'_, S> {
-    /// Adds to neighbouring cells, from column `x` on.
-    #[inline(always)]
-    fn add<const COUNT: usize>(&mut self, x: i64, row: usize, areas: [i64; COUNT]) {
-        let (x, mut index) = (x as u16 as usize, 0);
-        let at = row * self.stride as usize + x;
-        let cells = &mut self.areas[at..at + COUNT];
-        while index < COUNT {
-            cells[index] = (cells[index] as i64 + areas[index]) as u32;
-            index += 1;
-        }
-        let strips = if x % S::N + COUNT > S::N {
-            1 | (1 << BAND)
-        } else {
-            1
-        };
-        self.touched[x / S::N] |= strips << row;
-    }
-
-    /// Adds a piece of edge, `height` tall, that lies in one row and at most two cells. It takes
-    /// no branch, since a steep edge has one cell or two at random.
-    #[inline(always)]
-    fn add_piece(
-        &mut self,
-        row: usize,
-        left: i64,
-        right: i64,
-        height: i64,
-        steepness: i64,
-        carried: i64,
-    ) {
-        let (start, over) = (left & (ONE - 1), right - (left & -ONE) - ONE);
-        let spill = if over > 0 { over } else { 0 };
-        let second = (spill * steepness) >> 16;
-        let first = height - second;
-        let (a, b) = (
-            beyond(first, start + ONE + over - spill),
-            beyond(second, spill),
-        );
-        self.add(left >> 16, row, [carried + first - a, a + second - b, b]);
-    }
-
-    /// Adds the part of `edge` from height `y` to `end`.
-    #[inline(always)]
-    fn add_edge(&mut self, edge: &Edge, mut y: i64, end: i64, crisp: bool) {
-        let (run, rise) = (
-            (edge.x_bottom - edge.x_top) as i64,
-            (edge.bottom - edge.top) as i64,
-        );
-        let (slope, sign) = ((run << 32) / rise, edge.winding as i64);
-        let row_of = |y: i64| (y >> 16) as usize % BAND;
-        // The x at height `y`, times 2^32.
-        let mut fine = ((edge.x_top as i64) << 32) + (y - edge.top as i64) * slope;
-        if crisp {
-            let mut center = ((y + ONE / 2 - 1) & -ONE) + ONE / 2;
-            while center < end {
-                self.add(
-                    (((fine + (center - y) * slope) >> 32) + ONE / 2) >> 16,
-                    row_of(center),
-                    [sign * ONE],
-                );
-                center += ONE;
-            }
-            return;
-        }
-        // Signed height for each unit across, times 2^16.
-        let steepness = sign * (rise << 16) / run.abs().max(1);
-        if run.abs() <= rise {
-            // Moving left, a piece's left end is where it ends.
-            let back = slope.min(0);
-            while y < end {
-                let height = ((y | (ONE - 1)) + 1).min(end) - y;
-                let left = fine + height * back;
-                self.add_piece(
-                    row_of(y),
-                    left >> 32,
-                    (left + height * slope.abs()) >> 32,
-                    height * sign,
-                    steepness,
-                    0,
-                );
-                (y, fine) = (y + height, fine + height * slope);
-            }
-            return;
-        }
-        while y < end {
-            let height = ((y | (ONE - 1)) + 1).min(end) - y;
-            let (row, from, to) = (row_of(y), fine >> 32, (fine + height * slope) >> 32);
-            (y, fine) = (y + height, fine + height * slope);
-            let (mut left, right) = if run > 0 { (from, to) } else { (to, from) };
-            let (mut height, mut carried) = (height * sign, 0);
-            while right - (left & -ONE) > 2 * ONE {
-                let start = left & (ONE - 1);
-                let part = ((ONE - start) * steepness) >> 16;
-                let next = beyond(part, start + ONE);
-                self.add(left >> 16, row, [carried + part - next]);
-                (left, height, carried) = (left - start + ONE, height - part, next);
-            }
-            self.add_piece(row, left, right, height, steepness, carried);
-        }
-    }
-
-    /// Adds the parts of `edges` between the heights `top` and `bottom`, which are in one band.
-    #[inline(never)]
-    fn add_edges(mut self, edges: &[Edge], top: i32, bottom: i32, crisp: bool) {
-        for edges in edges.chunks(64) {
-            // Finding them first saves a hard branch for each edge.
-            let mut found = 0_u64;
-            for (index, edge) in edges.iter().enumerate() {
-                found |= u64::from((edge.top < bottom) & (edge.bottom > top)) << index;
-            }
-            while found != 0 {
-                let edge = &edges[found.trailing_zeros() as usize];
-                self.add_edge(
-                    edge,
-                    top.max(edge.top) as i64,
-                    bottom.min(edge.bottom) as i64,
-                    crisp,
-                );
-                found &= found - 1;
-            }
-        }
-    }
-}
-
-/// How much of a piece's height counts toward the next cell, given the sum of its ends in its own.
-#[inline(always)]
-fn beyond(height: i64, ends: i64) -> i64 {
-    (height * ends) >> 17
-}
+/// A whole pixel, of length or of area.
+const ONE: i32 = 1 << 16;
 
 #[inline(never)]
 pub(super) fn draw<S: Lanes>(
@@ -160,89 +23,216 @@ pub(super) fn draw<S: Lanes>(
     edges: &[Edge],
     crisp: bool,
 ) {
+    let mut cells = Cells::take::<S>(band, command.area);
+    let (first, end) = (rows.trailing_zeros() as usize, rows.ilog2() as usize + 1);
+    let slab = Slab {
+        origin: band.top as i32 * ONE,
+        top: first as i32 * ONE,
+        bottom: end as i32 * ONE,
+    };
     simd.vectorize(
         #[inline(always)]
-        move || draw_with(simd, band, command, rows, edges, crisp),
+        || slab.add_edges(simd, &mut cells, edges, crisp),
     );
+    simd.vectorize(
+        #[inline(always)]
+        || paint(simd, band, command, &mut cells, first, end),
+    );
+    band.scratch.cells = cells;
 }
 
+/// The heights to draw between, counted from the band's top, which is at `origin`.
+#[derive(Clone, Copy)]
+struct Slab {
+    origin: i32,
+    top: i32,
+    bottom: i32,
+}
+
+impl Slab {
+    #[inline(always)]
+    fn add_edges<S: Lanes>(self, simd: S, cells: &mut Cells, edges: &[Edge], crisp: bool) {
+        let (top, bottom) = (self.origin + self.top, self.origin + self.bottom);
+        for edges in edges.chunks(64) {
+            // Finding them first saves a hard branch for each edge.
+            let (mut found, mut index) = (0_u64, 0);
+            while index < edges.len() {
+                let edge = &edges[index];
+                found |= (((edge.top < bottom) & (edge.bottom > top)) as u64) << index;
+                index += 1;
+            }
+            while found != 0 {
+                self.add_edge(simd, cells, &edges[found.trailing_zeros() as usize], crisp);
+                found &= found - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_edge<S: Lanes>(self, simd: S, cells: &mut Cells, edge: &Edge, crisp: bool) {
+        let (top, bottom) = (edge.top - self.origin, edge.bottom - self.origin);
+        let slope = (edge.x_bottom - edge.x_top) as f64 / (bottom - top).max(1) as f64;
+        let (y_start, y_end) = (top.max(self.top), bottom.min(self.bottom));
+        // Each end is found from its own side, so that one which is not cut off stays exact.
+        let x_start = edge.x_top + ((y_start - top) as f64 * slope) as i32;
+        let x_end = edge.x_bottom - ((bottom - y_end) as f64 * slope) as i32;
+        let (row, winding) = (self.top as usize >> 16, edge.winding);
+        let entering = if top <= self.top { winding } else { 0 };
+        if !crisp {
+            let pixels = |fixed: i32| fixed as f32 * (1.0 / ONE as f32);
+            enter(simd, cells, pixels(x_start), row, entering);
+            let (start, end) = ([x_start, y_start].map(pixels), [x_end, y_end].map(pixels));
+            return add_slope(simd, cells, start, end, winding);
+        }
+        // A crisp edge is a staircase, between the pixel centres on its left and those on its right.
+        let column = |x: i32| (x + ONE / 2) as usize >> 16;
+        let (mut x, mut y) = (column(x_start), ((y_start + ONE / 2 - 1) & -ONE) + ONE / 2);
+        enter(simd, cells, x as f32, row, entering);
+        while y < y_end {
+            let next = column(edge.x_top + ((y - top) as f64 * slope).floor() as i32);
+            add_stair::<S>(cells, [x, next], y as usize >> 16, winding);
+            (x, y) = (next, y + ONE);
+        }
+        add_stair::<S>(cells, [x, column(x_end)], y as usize >> 16, winding);
+    }
+}
+
+/// An edge that comes in through the top at `x` adds its winding to every column on its right.
 #[inline(always)]
-fn draw_with<S: Lanes>(
+fn enter<S: Lanes>(simd: S, cells: &mut Cells, x: f32, row: usize, winding: i32) {
+    let strip = x as u32 as usize / S::N;
+    let right = simd.unit(simd.count_from((strip * S::N + 1) as i32 as f32) - x);
+    let (values, at) = (cells.strip::<S>(strip), row * S::N);
+    let change = simd.truncate(right * (winding * ONE) as f32);
+    simd.store(values, at, simd.load(values, at) + change);
+    cells.strips[strip].touched |= (winding as u64 & 1) << row;
+    cells.strips[strip + 1].winding += winding;
+}
+
+/// Adds an edge from its upper end to its lower one, in pixels.
+#[inline(always)]
+fn add_slope<S: Lanes>(simd: S, cells: &mut Cells, upper: [f32; 2], lower: [f32; 2], winding: i32) {
+    let ([left, y_left], [right, y_right], sign) = if upper[0] < lower[0] {
+        (upper, lower, -winding)
+    } else {
+        (lower, upper, winding)
+    };
+    let (top, bottom) = (upper[1], lower[1]);
+    let row_at = |y: f32| (y as u32 as usize).min(BAND - 1);
+    let mut strip = left as u32 as usize / S::N;
+    if left == right {
+        return cells.strips[strip].touched |= row_span(row_at(top), row_at(bottom) + 1);
+    }
+    let (slope, sign) = ((y_right - y_left) / (right - left), (sign * ONE) as f32);
+    // The area of the triangle under the edge, for each square of its height.
+    let wedge = if slope == 0.0 {
+        0.0
+    } else {
+        0.5 * sign / slope.abs()
+    };
+    let (mut x, mut y) = ((strip * S::N) as i32 as f32, y_left);
+    while x < right {
+        let columns = simd.count_from(x);
+        let (from, to) = (
+            columns.max(left).min(right),
+            (columns + 1.0).max(left).min(right),
+        );
+        let (a, b) = ((from - left) * slope + y_left, (to - left) * slope + y_left);
+        let (high, low) = (
+            a.min_each(b).max(top).min(bottom),
+            a.max_each(b).max(top).min(bottom),
+        );
+        let width = (to - from) * sign;
+        x += S::N as f32;
+        let next = (if x < right { x } else { right } - left) * slope + y_left;
+        let next = if next < top {
+            top
+        } else if next < bottom {
+            next
+        } else {
+            bottom
+        };
+        let (mut row, last) = if y < next {
+            (row_at(y), row_at(next))
+        } else {
+            (row_at(next), row_at(y))
+        };
+        cells.strips[strip].touched |= row_span(row, last + 2);
+        let values = cells.strip::<S>(strip);
+        let (mut square, mut covered) = (simd.float(0.0), simd.int(0));
+        while row <= last {
+            let floor = simd.float(ROW[row % BAND] + 1.0);
+            let height = floor.max_each(high).min_each(low) - high;
+            let (before, squared) = (covered, height * height);
+            covered = simd.truncate((squared - square) * wedge + simd.unit(floor - low) * width);
+            simd.store(
+                values,
+                row * S::N,
+                simd.load(values, row * S::N) + (covered - before),
+            );
+            (square, row) = (squared, row + 1);
+        }
+        let rest = simd.truncate(width) - covered;
+        simd.store(values, row * S::N, simd.load(values, row * S::N) + rest);
+        (strip, y) = (strip + 1, next);
+    }
+}
+
+/// Adds a step along the top of `row` from one column to another, and down from there.
+#[inline(always)]
+fn add_stair<S: Lanes>(cells: &mut Cells, [from, to]: [usize; 2], row: usize, winding: i32) {
+    let (mut x, end, sign) = if from < to {
+        (from, to, -winding)
+    } else {
+        (to, from, winding)
+    };
+    while x < end {
+        let value = &mut cells.strip::<S>(x / S::N)[row * S::N + x % S::N];
+        *value = value.wrapping_add((sign * ONE) as u32);
+        cells.strips[x / S::N].touched |= 1 << row;
+        x += 1;
+    }
+    cells.strips[to / S::N].touched |= 1 << row;
+}
+
+/// Paints the rows `first..end`, and empties the cells.
+#[inline(always)]
+fn paint<S: Lanes>(
     simd: S,
     band: &mut Band,
     command: &Command,
-    rows: u32,
-    edges: &[Edge],
-    crisp: bool,
+    cells: &mut Cells,
+    first: usize,
+    end: usize,
 ) {
-    let (area, brush) = (command.area, Brush::new(command));
-    let mut cells = std::mem::take(&mut band.scratch.cells);
-    // An edge on the right-hand border adds to the three cells past it.
-    let (strips, stride) = (
-        (area.width() + 3).div_ceil(S::N),
-        (area.width() + 3).next_multiple_of(S::N),
-    );
-    if cells.touched.len() < strips || cells.areas.len() < stride * BAND {
-        cells = Cells {
-            areas: vec![0; stride * BAND],
-            touched: vec![0; strips],
-        };
-    }
-    let (areas, touched) = (&mut cells.areas[..], &mut cells.touched[..strips]);
-    let height = |row: u32| (band.top as i32 + row as i32) * ONE as i32;
-    let (top, bottom, step) = (
-        height(rows.trailing_zeros()),
-        height(rows.ilog2() + 1),
-        stride as u16,
-    );
-    let grid = Grid::<S> {
-        areas,
-        touched,
-        stride: step,
-        lanes: PhantomData,
-    };
-    grid.add_edges(edges, top, bottom, crisp);
-
-    // Each row's sum so far, and the rows where that is more than nothing and a whole pixel.
-    let (mut sums, mut some, mut full) = ([0_u32; BAND], 0_u32, 0_u32);
-    let mut marks = 0;
-    for index in 0..strips {
-        marks = (marks >> BAND) | std::mem::take(&mut touched[index]);
-        let touched = marks as u32;
-        let (areas, x) = (
-            &mut areas[index * S::N..],
-            area.left as usize + index * S::N,
-        );
-        let rows = if x < area.right as usize { rows } else { 0 };
-        for_rows!(row in touched & !rows => simd.store(areas, row * stride, simd.int(0)));
-        if rows == 0 {
-            continue;
+    let (brush, rows) = (Brush::new(command), row_span(first, end));
+    let (mut index, mut winding) = (0, 0);
+    for_strips!(strip in simd, command.area => {
+        let marks = std::mem::take(&mut cells.strips[index]);
+        let (values, edge) = (cells.strip::<S>(index), marks.touched & rows);
+        (index, winding) = (index + 1, winding + marks.winding);
+        // A bit for each row that starts inside the polygon, if no edge passes it.
+        let mut inside = ((winding != 0) as u64) << first;
+        if marks.touched != 0 {
+            let mut sum = simd.int((winding * ONE) as u32);
+            brush.cover(simd, band, strip, edge as u32, #[inline(always)] |row| {
+                sum = sum + simd.load(values, row * S::N);
+                simd.store(values, row * S::N, simd.int(0));
+                inside |= ((sum[0] != 0) as u64 * 2) << row;
+                (simd.magnitude(sum) * (1.0 / ONE as f32)).min(1.0)
+            });
+            simd.store(values, end * S::N, simd.int(0));
         }
-        let (strip, solid) = (Strip::new(simd, x, area), full & !touched);
+        // Adding a bit to a run of bits carries it to the run's end.
+        let clear = rows & !edge;
+        let solid = ((clear + (inside & clear)) ^ clear) & clear;
         if solid != 0 {
-            brush.fill(simd, band, strip, solid);
+            brush.fill(simd, band, strip, solid as u32);
         }
-        let edge = (touched | some) & !solid & rows;
-        (some, full) = (some & !edge, full & !edge);
-
-        brush.cover(
-            simd,
-            band,
-            strip,
-            edge,
-            #[inline(always)]
-            |row| {
-                let at = row * step as usize;
-                let cells = &mut areas[at..at + S::N];
-                let running = simd.running_sum(simd.load(cells, 0)) + sums[row];
-                simd.store(cells, 0, simd.int(0));
-                let sum = running[S::N - 1];
-                sums[row] = sum;
-                some |= ((sum != 0) as u32) << row;
-                full |= (((sum as i32).unsigned_abs() >= ONE as u32) as u32) << row;
-                (simd.magnitude(running) * (1.0 / ONE as f32)).min(1.0)
-            },
-        );
+    });
+    // Edges on the area's right-hand border reach one strip further.
+    if std::mem::take(&mut cells.strips[index]).touched != 0 {
+        cells.strip::<S>(index).fill(0);
     }
-    band.scratch.cells = cells;
+    cells.strips[index + 1] = Default::default();
 }

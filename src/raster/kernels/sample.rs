@@ -3,10 +3,10 @@
 use super::band::Band;
 use super::blit::Layer;
 use super::brush;
-use super::strip::{Column, ROW, Strip, for_rows, for_strips, rows_between};
+use super::strip::{Column, Parallelogram, for_rows, for_strips};
 use crate::math::{Vec2, vec2};
 use crate::raster::lanes::*;
-use crate::raster::{Area, BAND, Blend, Command, Sample, pixel};
+use crate::raster::{BAND, Blend, Command, Sample, pixel};
 
 /// An index that gives the bitmap's last spare pixel, which is transparent.
 const OUTSIDE: u32 = u32::MAX;
@@ -80,8 +80,8 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
         let Sample { per_x, per_y, sharpness, .. } = *sample;
         let (pixels, stride, size) = source(band, sample);
         let origin = sample.origin + per_y * (band.top as i32 as f32 - sample.anchor.y);
-        let (half, half_strip) = (size / 2.0, (S::N - 1) as f32 / 2.0);
-        let (rows_per_pixel, spread) = (per_y.recip(), half + sample.margin + per_x.abs() * half_strip);
+        let half = size / 2.0;
+        let bounds = Parallelogram { anchor: sample.anchor.x, origin: origin - half, per_x, per_y, reach: half + sample.margin };
         let (mut row_u, mut row_v, mut row) = ([0.0; BAND], [0.0; BAND], 0);
         while row < BAND {
             let down = simd.count_from(row as f32);
@@ -89,12 +89,8 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
             (down * per_y.y + origin.y).store_slice(&mut row_v[row..row + S::N]);
             row += S::N;
         }
-        for_strips!(strip in simd, columns_within(command.area, rows, sample, origin - half, half + sample.margin) => {
-            let left = strip.x as i32 as f32 - sample.anchor.x;
-            let middle = origin - half + per_x * (left + half_strip);
-            let (a, b) = ((-spread - middle) * rows_per_pixel, (spread - middle) * rows_per_pixel);
-            let rows = rows & rows_between(a.min(b).max_element(), a.max(b).min_element());
-
+        for_strips!(strip in simd, bounds.columns(command.area, rows) => {
+            let (left, rows) = (strip.x as i32 as f32 - sample.anchor.x, rows & bounds.rows::<S>(strip.x));
             let (across, taps) = (simd.count_from(left), &mut band.scratch.taps);
             let (u, v) = (across * per_x.x, across * per_x.y);
             if SMOOTH {
@@ -125,32 +121,6 @@ fn draw_turned<S: Lanes, const SMOOTH: bool>(
             lay::<S, SMOOTH>(simd, band, command, strip.x, rows, pixels, stride as usize);
         });
     });
-}
-
-/// Narrows `area` to the columns where, on some of `rows`, the point shown is within `reach` of
-/// the region's middle. `offset` is that point for the band's first row and the anchor's column.
-#[inline(always)]
-fn columns_within(area: Area, rows: u32, sample: &Sample, offset: Vec2, reach: Vec2) -> Area {
-    let (first, last) = (
-        ROW[rows.trailing_zeros() as usize],
-        ROW[rows.ilog2() as usize],
-    );
-    let columns_per_pixel = sample.per_x.recip();
-    let middle = -(offset + sample.per_y * ((first + last) / 2.0)) * columns_per_pixel;
-    let spread = (reach + sample.per_y.abs() * ((last - first) / 2.0)) * columns_per_pixel.abs();
-    // Near a quarter turn the numbers are too large to trust, and there is little to gain.
-    if !spread.cmplt(Vec2::splat(1e4)).all() {
-        return area;
-    }
-    let (left, right) = (
-        (middle - spread).max_element(),
-        (middle + spread).min_element(),
-    );
-    Area {
-        left: area.left.max((left + sample.anchor.x + 0.9) as u16),
-        right: area.right.min((right + sample.anchor.x + 1.1) as u16),
-        ..area
-    }
 }
 
 /// Looks up a strip's taps and blends them onto the band.

@@ -1,5 +1,6 @@
 //! Walking a command's area: strips across, and sets of rows down.
 
+use crate::math::Vec2;
 use crate::raster::lanes::*;
 use crate::raster::{Area, BAND};
 
@@ -35,9 +36,10 @@ pub(super) fn first_lanes<S: Lanes>(simd: S, count: usize) -> S::Mask {
 /// Runs `$body` for each strip of `$area`.
 macro_rules! for_strips {
     ($strip:ident in $simd:ident, $area:expr => $body:expr) => {{
-        let (area, mut x) = ($area, $area.left as usize);
+        let area = $area;
+        let mut x = area.left as usize;
         while x < area.right as usize {
-            let $strip = Strip::new($simd, x, area);
+            let $strip = super::strip::Strip::new($simd, x, area);
             x += S::N;
             $body;
         }
@@ -97,6 +99,59 @@ impl<'a> Column<'a> {
             let pixels = self.row(row, S::N);
             change(row, simd.load(pixels, 0)).store_slice(pixels);
         });
+    }
+}
+
+/// A bit for each row of `first..end`.
+#[inline(always)]
+pub(super) fn row_span(first: usize, end: usize) -> u64 {
+    (1 << end) - (1 << first)
+}
+
+/// The pixels where a point, which moves evenly over the band, is within `reach` of zero.
+pub(super) struct Parallelogram {
+    /// The point is at `origin` in the band's first row and the column `anchor`.
+    pub anchor: f32,
+    pub origin: Vec2,
+    pub per_x: Vec2,
+    pub per_y: Vec2,
+    pub reach: Vec2,
+}
+
+impl Parallelogram {
+    /// Narrows `area` to the columns that it has on some of `rows`.
+    #[inline(always)]
+    pub fn columns(&self, area: Area, rows: u32) -> Area {
+        let (first, last) = (
+            ROW[rows.trailing_zeros() as usize],
+            ROW[rows.ilog2() as usize],
+        );
+        let steps = self.per_x.recip();
+        let middle = -(self.origin + self.per_y * ((first + last) / 2.0)) * steps;
+        let spread = (self.reach + self.per_y.abs() * ((last - first) / 2.0)) * steps.abs();
+        // Near a quarter turn the numbers are too large to trust, and there is little to gain.
+        if !spread.cmplt(Vec2::splat(1e4)).all() {
+            return area;
+        }
+        let (left, right) = (
+            (middle - spread).max_element(),
+            (middle + spread).min_element(),
+        );
+        Area {
+            left: area.left.max((left + self.anchor + 0.9) as u16),
+            right: area.right.min((right + self.anchor + 1.1) as u16),
+            ..area
+        }
+    }
+
+    /// The rows that it has in the strip at `x`.
+    #[inline(always)]
+    pub fn rows<S: Lanes>(&self, x: usize) -> u32 {
+        let (half_strip, steps) = ((S::N - 1) as f32 / 2.0, self.per_y.recip());
+        let spread = self.reach + self.per_x.abs() * half_strip;
+        let middle = self.origin + self.per_x * (x as i32 as f32 - self.anchor + half_strip);
+        let (a, b) = ((-spread - middle) * steps, (spread - middle) * steps);
+        rows_between(a.min(b).max_element(), a.max(b).min_element())
     }
 }
 

@@ -1,7 +1,7 @@
 //! What kernels may ask of the lanes. Nothing fuses a multiply with an add or approximates, so
 //! every implementation gives the same bits.
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Index, Mul, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Index, Mul, Shl, Shr, Sub};
 
 /// Declares a trait for vectors whose operators take another vector, or one value for every lane.
 macro_rules! vector {
@@ -12,6 +12,7 @@ macro_rules! vector {
         {
             fn store_slice(self, to: &mut [$lane]);
             fn min(self, other: $lane) -> Self;
+            fn max_each(self, other: Self) -> Self;
             fn less_than(self, other: Self) -> S::Mask;
             $($methods)*
         }
@@ -29,8 +30,9 @@ vector! {
 }
 
 vector! {
-    Floats of f32: Add Sub Mul {
+    Floats of f32: Add Sub Mul Div {
         fn max(self, other: f32) -> Self;
+        fn min_each(self, other: Self) -> Self;
         fn abs(self) -> Self;
         fn sqrt(self) -> Self;
         fn to_bits(self) -> S::Ints;
@@ -69,8 +71,6 @@ pub(crate) trait Lanes: Copy {
     fn truncate(self, value: Self::Floats) -> Self::Ints;
     /// The absolute value of each lane, read as signed.
     fn magnitude(self, value: Self::Ints) -> Self::Floats;
-    /// Each lane plus all those before it.
-    fn running_sum(self, sums: Self::Ints) -> Self::Ints;
     /// Every bit that is set in any lane.
     fn any_bits(self, lanes: Self::Ints) -> u32;
     /// A bit for each lane whose two 16-bit halves are at most `low` and `high`.

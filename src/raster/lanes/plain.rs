@@ -57,6 +57,7 @@ operators! {
     f32: Add add |a, b| a + b;
     f32: Sub sub |a, b| a - b;
     f32: Mul mul |a, b| a * b;
+    f32: Div div |a, b| a / b;
     u32: Add add |a, b| (a as u64 + b as u64) as u32;
     u32: Sub sub |a, b| (a as i64 - b as i64) as u32;
     u32: Mul mul |a, b| (a as u64 * b as u64) as u32;
@@ -104,6 +105,10 @@ macro_rules! numbers {
             each!(I => if self.0[I] < other { self.0[I] } else { other })
         }
 
+        fn max_each(self, other: Self) -> Self {
+            each!(I => if self.0[I] > other.0[I] { self.0[I] } else { other.0[I] })
+        }
+
         fn less_than(self, other: Self) -> Mask {
             each!(I => self.0[I] < other.0[I])
         }
@@ -135,6 +140,10 @@ impl contract::Floats<Plain> for Floats {
 
     fn max(self, other: f32) -> Self {
         each!(I => if self.0[I] > other { self.0[I] } else { other })
+    }
+
+    fn min_each(self, other: Self) -> Self {
+        each!(I => if self.0[I] < other.0[I] { self.0[I] } else { other.0[I] })
     }
 
     fn abs(self) -> Self {
@@ -305,11 +314,6 @@ impl Lanes for Plain {
 
     fn fade(self, pixels: Ints, goal: u32, amount: u8) -> Ints {
         update!(pixels, i => if pixels.0[i] == goal { goal } else { fade(pixels.0[i], goal, amount as u32) })
-    }
-
-    fn running_sum(self, sums: Ints) -> Ints {
-        let mut sum = 0;
-        each!(I => { sum += sums.0[I] as u64; sum as u32 })
     }
 
     fn any_bits(self, lanes: Ints) -> u32 {

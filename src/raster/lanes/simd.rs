@@ -28,6 +28,7 @@ impl<S: Native, V: SimdInt<S, Element = u32, Mask = S::mask32s>> contract::Ints<
     inlined! {
         fn store_slice(self, to: &mut [u32]) { SimdBase::store_slice(&self, to) }
         fn min(self, other: u32) -> Self { SimdBase::min(self, other) }
+        fn max_each(self, other: Self) -> Self { SimdBase::max(self, other) }
         fn less_than(self, other: Self) -> S::mask32s { self.simd_lt(other) }
         fn as_slice(&self) -> &[u32] { SimdBase::as_slice(self) }
         fn as_mut_slice(&mut self) -> &mut [u32] { SimdBase::as_mut_slice(self) }
@@ -42,6 +43,8 @@ impl<S: Native, V: SimdFloat<S, Element = f32, Mask = S::mask32s, Bits = S::u32s
     inlined! {
         fn store_slice(self, to: &mut [f32]) { SimdBase::store_slice(&self, to) }
         fn min(self, other: f32) -> Self { SimdBase::min(self, other) }
+        fn min_each(self, other: Self) -> Self { SimdBase::min(self, other) }
+        fn max_each(self, other: Self) -> Self { SimdBase::max(self, other) }
         fn less_than(self, other: Self) -> S::mask32s { self.simd_lt(other) }
         fn max(self, other: f32) -> Self { SimdBase::max(self, other) }
         fn abs(self) -> Self { SimdBase::abs(self) }
@@ -90,23 +93,6 @@ impl<S: Native> Lanes for S {
 
         fn magnitude(self, value: S::u32s) -> S::f32s {
             value.bitcast::<S::i32s>().to_float::<S::f32s>().abs()
-        }
-
-        fn running_sum(self, mut sums: S::u32s) -> S::u32s {
-            let zero = self.int(0);
-            if const { S::N == 16 } {
-                sums += zero.slide::<15>(sums);
-                sums += zero.slide::<14>(sums);
-                sums += zero.slide::<12>(sums);
-                sums + zero.slide::<8>(sums)
-            } else if const { S::N == 8 } {
-                sums += zero.slide::<7>(sums);
-                sums += zero.slide::<6>(sums);
-                sums + zero.slide::<4>(sums)
-            } else {
-                sums += zero.slide::<3>(sums);
-                sums + zero.slide::<2>(sums)
-            }
         }
 
         fn any_bits(self, lanes: S::u32s) -> u32 {
