@@ -37,9 +37,9 @@ impl<P> Engine<P> {
     pub fn new(settings: Settings, ctx: Ctx, program: P) -> Self {
         let canvas = blank_canvas(settings.canvas_size(), &settings);
         Self {
+            ui: Ui::new(settings.scale, settings.pixel_art),
             settings,
             ctx,
-            ui: Ui::default(),
             canvas,
             resolution: IVec2::ZERO,
             with_ui: None,
@@ -103,7 +103,7 @@ impl Engine<dyn Program + '_> {
         self.ctx.world.input.view = View::Event;
         let mut expanded = mem::take(&mut self.expanded);
         for &event in events {
-            if let Some(event) = self.ui.filter(event) {
+            if let Some(event) = self.ui.filter(event, &self.ctx.world.input.devices) {
                 self.ctx.world.input.devices.expand(event, &mut expanded);
             }
             for event in expanded.drain(..) {
@@ -114,8 +114,10 @@ impl Engine<dyn Program + '_> {
 
         if self.ctx.running {
             self.ctx.world.input.view = View::Frame;
-            self.ui.begin();
-            self.program.ui(&mut self.ui, &mut self.ctx)?;
+            self.ui.begin(self.ctx.world.size);
+            let declared = self.program.ui(&mut self.ui, &mut self.ctx);
+            self.ui.end();
+            declared?;
         }
         self.stopwatch.lap(Stage::Input);
         Ok(())

@@ -63,7 +63,7 @@ impl Router {
             };
             match mouse.action {
                 MouseAction::Pressed(MouseButton::Left) => {
-                    self.on_widget = ui.clone().filter(event) != Some(event);
+                    self.on_widget = ui.clone().filter(event, &self.sent) != Some(event);
                     self.on_widget
                 }
                 MouseAction::Released(MouseButton::Left) => mem::take(&mut self.on_widget),

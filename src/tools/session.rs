@@ -248,7 +248,7 @@ impl Session<dyn Program + '_> {
         };
         let resuming = self.progress();
         self.overlay.notices.task = resuming.map(|done| ("catching up", Some(done)));
-        let for_game = self.controls.filter(&input.events);
+        let for_game = self.controls.filter(&input.events, &self.engine.ui);
         if resuming.is_some() {
             batch = for_game.collect();
             self.router.skip(&batch);
@@ -411,7 +411,8 @@ impl Session<dyn Program + '_> {
         let is_played = matches!(self.mode, Mode::Live) && !self.controls.paused;
         let world = &mut self.engine.ctx.world;
         world.window.locked = is_played && world.locks_mouse;
-        world.window.text = world.takes_text.clone().filter(|_| is_played);
+        let text = self.engine.ui.text_request().or(world.takes_text.clone());
+        world.window.text = text.filter(|_| is_played);
         let unheard = self.progress().is_some();
         let (scale, resolution) = (self.settings().scale, self.engine.resolution);
         let (mut picture, ctx) = self.engine.picture_and_ctx();

@@ -1,186 +1,245 @@
-//! Where widgets go and how they are drawn.
+//! How widgets are drawn. Every shade comes from the theme's three colours.
 
+use super::group::Group;
+use super::layout::Metrics;
 use super::pointer::Pointer;
-use super::row::{Kind, Row};
-use super::widgets::{PLOT_SAMPLES, Ui};
-use crate::canvas::{Canvas, Font, TextStyle};
+use super::row::{Kind, PLOT_SAMPLES, Rounded, Row};
+use crate::canvas::{Canvas, TextStyle};
 use crate::math::{Rect, Vec2, vec2};
 use crate::raster::Color;
 
-const PANEL: Color = Color::rgba(18, 20, 28, 225);
-const WELL: Color = Color::hex(0x2a2f40);
-const BUTTON: Color = Color::hex(0x414a66);
-const ACCENT: Color = Color::hex(0x2f6fd0);
-const TRACE: Color = Color::hex(0x6ee7b7);
-const TEXT: Color = Color::hex(0xeef1f8);
-
-/// Lengths in canvas pixels. They are whole, so that the panel is crisp.
-#[derive(Clone, Copy)]
-struct Metrics {
-    /// The size of one pixel of the built-in font.
-    dot: f32,
-    gap: f32,
-    inset: f32,
-    roomy: bool,
+pub(super) struct Painter<'a> {
+    canvas: &'a mut Canvas,
+    group: &'a Group,
+    metrics: Metrics,
+    style: TextStyle<'a>,
+    pointer: Pointer,
 }
 
-impl Metrics {
-    fn for_canvas(size: Vec2) -> Self {
-        let dot = (size.min_element() / 600.0).round().max(1.0);
-        let roomy = size.min_element() >= 300.0;
-        let (gap, inset) = if roomy { (4.0, 3.0) } else { (1.0, 0.0) };
+impl<'a> Painter<'a> {
+    pub fn new(
+        canvas: &'a mut Canvas,
+        group: &'a Group,
+        metrics: Metrics,
+        pointer: Pointer,
+    ) -> Self {
         Self {
-            dot,
-            gap: gap * dot,
-            inset: inset * dot,
-            roomy,
+            canvas,
+            group,
+            metrics,
+            style: metrics.style(group).middle(),
+            pointer,
         }
     }
 
-    fn line(self) -> f32 {
-        13.0 * self.dot + 2.0 * self.inset
-    }
-
-    fn indent(self) -> f32 {
-        2.0 * self.dot + self.inset
-    }
-}
-
-impl Ui {
-    pub(crate) fn draw(&mut self, canvas: &mut Canvas) {
-        let metrics = Metrics::for_canvas(canvas.size());
-        let style = TextStyle::new(TEXT)
-            .size(13.0 * metrics.dot)
-            .font(self.font.as_ref().unwrap_or(Font::built_in(true)));
-        let (rows, unused) = self.rows.split_at_mut(self.count);
-        for row in unused {
-            (row.clicks, row.dragged_to, row.grabbed) = (0, None, false);
-            row.samples.clear();
-        }
-
-        let narrowest = if metrics.roomy { 170.0 } else { 60.0 } * metrics.dot;
-        let widths = rows.iter().map(|row| needed_width(row, metrics, style));
-        self.width = widths.fold(self.width.max(narrowest), f32::max);
-        lay_out(rows, self.width, canvas.size(), metrics, style);
-
-        for row in rows {
-            canvas.fill_rect(row.backing.pos, row.backing.size, PANEL);
-            draw_row(canvas, row, self.pointer, metrics, style);
-        }
-    }
-}
-
-fn needed_width(row: &Row, metrics: Metrics, style: TextStyle) -> f32 {
-    let beside = match row.kind {
-        Kind::Label | Kind::Button => 0.0,
-        Kind::Checkbox | Kind::Radio => 13.0 * metrics.dot,
-        Kind::Slider | Kind::Plot => {
-            style.measure(&row.value).x.max(24.0 * metrics.dot) + 6.0 * metrics.dot
-        }
-    };
-    (style.measure(&row.label).x + beside + 2.0 * metrics.indent()).ceil()
-}
-
-/// Stacks the rows, and starts another column when the canvas runs out.
-fn lay_out(rows: &mut [Row], width: f32, canvas: Vec2, metrics: Metrics, style: TextStyle) {
-    let gap = metrics.gap;
-    let mut corner = Vec2::splat(gap);
-    for row in rows {
-        let text = style.measure(&row.label).y.ceil() + 2.0 * metrics.inset;
-        let graph = if row.kind == Kind::Plot {
-            2.0 * metrics.line()
-        } else {
-            0.0
-        };
-        let size = vec2(width, text.max(metrics.line()) + graph);
-        if corner.y > gap && corner.y + size.y + gap > canvas.y {
-            corner = vec2(corner.x + width + 3.0 * gap, gap);
-        }
-        let above = if corner.y == gap { gap } else { 0.0 };
-        row.rect = Rect::new(corner + vec2(gap, above), size);
-        row.backing = Rect::new(corner, size + vec2(2.0 * gap, above + gap));
-        corner.y = row.backing.max().y;
-    }
-}
-
-fn draw_row(canvas: &mut Canvas, row: &Row, pointer: Pointer, metrics: Metrics, style: TextStyle) {
-    let Rect { pos, size } = row.rect;
-    let hot = row.rect.contains(pointer.grab.unwrap_or(pointer.pos));
-    let lit = |color: Color| {
-        if hot {
-            color.lerp(Color::WHITE, 0.12)
-        } else {
-            color
-        }
-    };
-    let mut text = pos + vec2(metrics.indent(), metrics.inset);
-    match row.kind {
-        Kind::Label => {}
-        Kind::Button => {
-            let color = if hot && pointer.grab.is_some() {
-                ACCENT
-            } else {
-                BUTTON
-            };
-            canvas.fill_rect(pos, size, lit(color));
-            text.x = (pos.x + (size.x - style.measure(&row.label).x) / 2.0).round();
-        }
-        Kind::Checkbox => {
-            let (corner, dot) = (
-                text + vec2(0.0, 2.0 * metrics.dot),
-                Vec2::splat(metrics.dot),
+    pub fn group(&mut self, rows: &[Row], focused: Option<&Row>) {
+        let handle = self.group.handle;
+        if self.group.folded {
+            self.backing(handle);
+            let title = rows[0].label.lines().next().unwrap_or_default();
+            let left = handle.pos.x + self.metrics.gap + self.metrics.indent();
+            let style = self.style.color(self.shade(0.7));
+            self.canvas.text(title, (left, handle.center().y), style);
+            return self.chevron(
+                vec2(handle.max().x - self.metrics.mark(), handle.center().y),
+                1.0,
             );
-            canvas.fill_rect(corner, 9.0 * dot, lit(BUTTON));
-            canvas.fill_rect(corner + 2.0 * dot, 5.0 * dot * row.level, TRACE);
-            text.x += 13.0 * metrics.dot;
         }
-        Kind::Radio => {
-            let center = text + vec2(4.5, 6.5) * metrics.dot;
-            canvas.fill_circle(center, 4.5 * metrics.dot, lit(BUTTON));
-            if row.level > 0.0 {
-                canvas.fill_circle(center, 2.5 * metrics.dot, TRACE);
-            }
-            text.x += 13.0 * metrics.dot;
+        for column in rows.chunk_by(|a, b| a.backing.pos.x == b.backing.pos.x) {
+            let (top, last) = (column[0].backing.pos, column[column.len() - 1].backing);
+            let below = f32::from(handle.pos.x == top.x) * handle.size.y;
+            self.backing(Rect::new(top, last.max() - top + vec2(0.0, below)));
         }
-        Kind::Slider => {
-            canvas.fill_rect(pos, size, lit(WELL));
-            canvas.fill_rect(pos, size * vec2(row.level, 1.0), lit(ACCENT));
+        for row in rows {
+            self.row(
+                row,
+                focused.is_some_and(|focused| std::ptr::eq(focused, row)),
+            );
         }
-        Kind::Plot => {
-            canvas.fill_rect(pos, size, WELL);
-            let graph = vec2(size.x, 2.0 * metrics.line());
-            let margin = Vec2::splat(metrics.indent());
-            let area = Rect::new(row.rect.max() - graph + margin, graph - 2.0 * margin);
-            draw_trace(canvas, row, area, metrics.dot);
+        if handle.size.x > 0.0 {
+            self.chevron(handle.center() - vec2(0.0, self.metrics.gap / 2.0), -1.0);
         }
     }
-    canvas.text(&row.label, text, style);
-    canvas.text(
-        &row.value,
-        (pos.x + size.x - metrics.indent(), text.y),
-        style.right(),
-    );
-}
 
-fn draw_trace(canvas: &mut Canvas, row: &Row, area: Rect, width: f32) {
-    let finite = || {
-        (0_u16..)
-            .zip(&row.samples)
-            .filter(|(_, value)| value.is_finite())
-    };
-    let (low, high) = finite().fold((f32::MAX, f32::MIN), |(low, high), (_, &value)| {
-        (low.min(value), high.max(value))
-    });
-    // A value that is steady but for rounding must look steady, not fill the graph with noise.
-    let span = (high - low).max(high.abs() * 0.01).max(f32::MIN_POSITIVE);
-    let mut points = finite().map(|(i, &value)| {
-        let x = f32::from(i) / (PLOT_SAMPLES - 1) as f32;
-        area.pos + area.size * vec2(x, 0.5 - (value - low.midpoint(high)) / span)
-    });
-    if let Some(mut from) = points.next() {
-        for to in points {
-            canvas.line(from, to, width, TRACE);
-            from = to;
+    fn row(&mut self, row: &Row, focused: bool) {
+        let (rect, metrics, accent) = (row.rect, self.metrics, self.group.theme.accent);
+        let hot = focused || (!self.group.is_menu() && self.is_under_mouse(rect));
+        let lift = if hot { 0.07 } else { 0.0 };
+        let heading = if row.kind == Kind::Plot {
+            metrics.line()
+        } else {
+            rect.size.y
+        };
+        let mut text = rect.pos + vec2(metrics.indent(), heading / 2.0);
+        let mut style = self.style;
+        match row.kind {
+            Kind::Label => {}
+            Kind::Button if focused || row.grabbed => self.fill(rect, accent),
+            Kind::Button => self.fill(rect, self.shade(0.14 + lift)),
+            Kind::Checkbox | Kind::Radio => {
+                self.fill(rect, self.shade(lift));
+                self.mark(row, text + vec2(4.0 * metrics.dot, 0.0));
+                text.x += metrics.mark();
+            }
+            Kind::Slider => self.slider(row, lift),
+            Kind::Plot => self.plot(row),
+            Kind::Field => self.field(row, focused),
         }
+        if focused && !matches!(row.kind, Kind::Button | Kind::Field) {
+            self.outline(rect, accent.lerp(self.group.theme.text, 0.4));
+        }
+        if matches!(row.kind, Kind::Slider | Kind::Plot) {
+            let right = (rect.max().x - metrics.indent(), text.y);
+            self.canvas.text(&row.value, right, style.right());
+        }
+        if row.kind == Kind::Button || (row.kind == Kind::Label && self.group.is_menu()) {
+            (text.x, style) = (rect.center().x, style.centered());
+        }
+        self.canvas.text(&row.label, text, style);
+    }
+
+    fn slider(&mut self, row: &Row, lift: f32) {
+        let (rect, theme) = (row.rect, &self.group.theme);
+        self.fill(rect, self.shade(0.08 + lift));
+        let (radius, color) = (self.radius(), theme.accent.lerp(theme.text, lift));
+        let filled = Rect::new(rect.pos, rect.size * vec2(row.level, 1.0));
+        self.canvas.with_clip(filled, |canvas| {
+            canvas.fill_round_rect(rect.pos, rect.size, radius, color);
+        });
+    }
+
+    /// The box of a checkbox, or the ring of a radio button.
+    fn mark(&mut self, row: &Row, center: Vec2) {
+        let (dot, theme, on) = (self.metrics.dot, &self.group.theme, row.level > 0.0);
+        let fill = if on { theme.accent } else { self.shade(0.22) };
+        let square = |side: f32| Rect::from_center(center, Vec2::splat(side * dot));
+        if self.metrics.blocky {
+            self.fill(square(9.0), fill);
+            self.fill(square(if on { 5.0 } else { 0.0 }), theme.text);
+        } else if row.kind == Kind::Radio {
+            self.canvas.fill_circle(center, 6.0 * dot, fill);
+            self.canvas
+                .fill_circle(center, 2.5 * dot * row.level, theme.text);
+        } else {
+            self.fill(square(12.0), fill);
+            let tick = [vec2(-3.0, 0.2), vec2(-0.8, 2.5), vec2(3.2, -2.6)];
+            let width = 1.6 * dot * row.level;
+            self.canvas
+                .polyline(tick.map(|point| center + point * dot), width, theme.text);
+        }
+    }
+
+    fn plot(&mut self, row: &Row) {
+        let (metrics, theme) = (self.metrics, &self.group.theme);
+        self.fill(row.rect, self.shade(0.05));
+        let (graph, margin) = (
+            vec2(row.rect.size.x, 2.0 * metrics.line()),
+            metrics.indent(),
+        );
+        let area = Rect::new(row.rect.max() - graph, graph).grow(-margin);
+        let finite = || {
+            (0_u16..)
+                .zip(&row.samples)
+                .filter(|(_, value)| value.is_finite())
+        };
+        let ends = finite().map(|(_, &value)| (value, value));
+        let Some((low, high)) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
+            return;
+        };
+        // A value that is steady but for rounding must look steady, not fill the graph with noise.
+        let span = (high - low).max(high.abs() * 0.01).max(f32::MIN_POSITIVE);
+        let point = |index: u16, value: f32| {
+            let x = f32::from(index) / (PLOT_SAMPLES - 1) as f32;
+            area.pos + area.size * vec2(x, 0.5 - (value - low.midpoint(high)) / span)
+        };
+        let points = (0..)
+            .zip(&row.samples)
+            .map(|(index, &value)| point(index, value));
+        let trace = theme.accent.lerp(theme.text, 0.35);
+        self.canvas.polyline(points, 1.25 * metrics.dot, trace);
+
+        let small = metrics.small(self.style).color(self.shade(0.6));
+        for (value, y) in [(high, area.pos.y), (low, area.max().y)] {
+            let inward = 2.0 * metrics.dot * (area.center().y - y).signum();
+            self.canvas
+                .text(Rounded(value), (area.pos.x, y + inward), small);
+        }
+    }
+
+    fn field(&mut self, row: &Row, focused: bool) {
+        let (rect, text, theme) = (row.field.rect, row.value.as_str(), &self.group.theme);
+        let (metrics, style) = (self.metrics, self.style);
+        self.fill(rect, self.shade(0.08));
+        self.outline(
+            rect,
+            if focused {
+                theme.accent
+            } else {
+                self.shade(0.15)
+            },
+        );
+        let start = vec2(
+            rect.pos.x + metrics.indent() - row.field.scroll,
+            rect.center().y,
+        );
+        let height = metrics.line() - 2.0 * metrics.inset;
+        let top = |index: usize| start + vec2(style.caret_x(text, index), -height / 2.0);
+        self.canvas.with_clip(rect.grow(-metrics.dot), |canvas| {
+            if focused {
+                let selection = row.field.selection(text);
+                let (from, to) = (top(selection.start), top(selection.end));
+                canvas.fill_rect(from, (to.x - from.x, height), theme.accent);
+                canvas.fill_rect(
+                    top(row.field.caret(text)),
+                    (metrics.dot, height),
+                    theme.text,
+                );
+            }
+            canvas.text(text, start, style);
+        });
+    }
+
+    fn backing(&mut self, rect: Rect) {
+        let (radius, background) = (2.0 * self.radius(), self.group.theme.background);
+        self.canvas
+            .fill_round_rect(rect.pos, rect.size, radius, background);
+        let edge = self.shade(0.14 * f32::from(background.a) / 255.0);
+        let Rect { pos, size } = rect.grow(-self.metrics.dot / 2.0);
+        self.canvas
+            .stroke_round_rect(pos, size, radius, self.metrics.dot, edge);
+    }
+
+    /// An arrowhead that points down for a `way` of 1, and up for -1.
+    fn chevron(&mut self, center: Vec2, way: f32) {
+        let dot = self.metrics.dot;
+        let points = [(-4.0, -1.5), (0.0, 1.5), (4.0, -1.5)];
+        let points = points.map(|(x, y)| center + vec2(x, y * way) * dot);
+        let hot = self.is_under_mouse(self.group.handle);
+        let color = self.shade(if hot { 1.0 } else { 0.45 });
+        self.canvas.polyline(points, 1.5 * dot, color);
+    }
+
+    fn is_under_mouse(&self, rect: Rect) -> bool {
+        rect.contains(self.pointer.grab.unwrap_or(self.pointer.pos))
+    }
+
+    fn fill(&mut self, rect: Rect, color: Color) {
+        self.canvas
+            .fill_round_rect(rect.pos, rect.size, self.radius(), color);
+    }
+
+    fn outline(&mut self, rect: Rect, color: Color) {
+        let (Rect { pos, size }, width) = (rect.grow(-self.metrics.dot / 2.0), self.metrics.dot);
+        self.canvas
+            .stroke_round_rect(pos, size, self.radius(), width, color);
+    }
+
+    fn radius(&self) -> f32 {
+        f32::from(!self.metrics.blocky) * 3.0 * self.metrics.dot
+    }
+
+    /// The text's colour, this strong. It shows on any background, and on none.
+    fn shade(&self, strength: f32) -> Color {
+        self.group.theme.text.with_alpha(strength)
     }
 }

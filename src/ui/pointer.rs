@@ -1,62 +1,103 @@
-//! Which mouse events belong to the panel, and what they do to its widgets.
+//! What the mouse, or a finger, does to widgets.
 
-use super::row::Row;
-use crate::input::{Event, Mouse, MouseAction, MouseButton};
+use super::field::Edit;
+use super::group::Group;
+use super::layout::{Metrics, Screen};
+use super::row::{Kind, Row};
+use crate::input::{Mouse, MouseAction, MouseButton};
 use crate::math::Vec2;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pointer {
     pub pos: Vec2,
-    /// Where the left button went down, while it is held after going down on the panel.
+    /// Where the left button went down, while it is held after going down on a group.
     pub grab: Option<Vec2>,
+    carried: Option<Carried>,
+}
+
+/// A panel that is held by its handle or by a label.
+#[derive(Clone, Copy, Debug)]
+struct Carried {
+    group: usize,
+    /// Its `moved`, less the mouse's position.
+    offset: Vec2,
+    /// It is held by the handle and has not moved, so letting go is a click.
+    folds: bool,
+}
+
+/// The row under `pos`, with the panel around it. Later rows are drawn on top.
+pub(super) fn row_at(rows: &[Row], pos: Vec2) -> Option<usize> {
+    rows.iter().rposition(|row| row.backing.contains(pos))
 }
 
 impl Pointer {
-    /// Releases pass through: one whose press was taken here is dropped later as a stray, and one
-    /// that ends a drag begun in the game must reach it.
-    pub fn filter(&mut self, event: Event, rows: &mut [Row]) -> Option<Event> {
-        if event == Event::Focus(false) {
-            self.let_go(rows);
-        }
-        let Event::Mouse(Mouse { pos, action }) = event else {
-            return Some(event);
-        };
-        if !pos.is_finite() {
-            return None;
-        }
+    /// Acts on `mouse`, and tells whether it is over a group.
+    pub fn follow(
+        &mut self,
+        mouse: Mouse,
+        groups: &mut [Group],
+        rows: &mut [Row],
+        screen: Screen,
+    ) -> bool {
+        let Mouse { pos, action } = mouse;
         self.pos = pos;
-        let on_panel = rows.iter().any(|row| row.backing.contains(pos));
+        let row = row_at(rows, pos);
+        let handle = groups.iter().rposition(|group| group.handle.contains(pos));
+        let handle = handle.filter(|&group| row.is_none_or(|row| rows[row].group < group));
+        let is_over = row.is_some() || handle.is_some();
 
         let pressed = action == MouseAction::Pressed(MouseButton::Left);
         if pressed {
-            self.grab = on_panel.then_some(pos);
-        }
-        for row in &mut *rows {
-            if pressed {
-                row.grabbed = row.rect.contains(pos);
+            self.let_go(rows);
+            self.grab = is_over.then_some(pos);
+            let mut held = handle;
+            if let (Some(row), None) = (row.map(|row| &mut rows[row]), handle) {
+                row.grabbed = row.takes_input() && row.rect.contains(pos);
                 row.clicks += u32::from(row.grabbed);
+                held = (!row.takes_input()).then_some(row.group);
             }
-            if row.grabbed {
-                // The last pixel of the bar is its end, so that both ends can be clicked.
-                let level = (pos.x - row.rect.pos.x) / (row.rect.size.x - 1.0);
-                row.dragged_to = Some(level.clamp(0.0, 1.0));
+            self.carried = held.map(|group| Carried {
+                group,
+                offset: groups[group].moved - pos,
+                folds: handle.is_some(),
+            });
+        }
+        for row in rows.iter_mut().filter(|row| row.grabbed) {
+            if let Some(group) = groups.get(row.group) {
+                drag(row, pos, pressed, Metrics::of(group, screen));
             }
         }
-        if action == MouseAction::Released(MouseButton::Left) {
+        let released = action == MouseAction::Released(MouseButton::Left);
+        if let Some(carried) = &mut self.carried
+            && let Some(group) = groups.get_mut(carried.group)
+        {
+            // A finger never comes up quite where it went down.
+            let slack = 4.0 * Metrics::of(group, screen).dot;
+            carried.folds &= group.moved.distance(carried.offset + pos) < slack;
+            if !carried.folds {
+                group.moved = carried.offset + pos;
+            }
+            group.folded ^= released && carried.folds;
+        }
+        if released {
             self.let_go(rows);
         }
-
-        let taken =
-            on_panel && matches!(action, MouseAction::Pressed(_) | MouseAction::Scrolled(_));
-        Some(if taken {
-            Event::mouse(pos, MouseAction::Moved)
-        } else {
-            event
-        })
+        is_over
     }
 
-    fn let_go(&mut self, rows: &mut [Row]) {
-        self.grab = None;
+    pub fn let_go(&mut self, rows: &mut [Row]) {
+        (self.grab, self.carried) = (None, None);
         rows.iter_mut().for_each(|row| row.grabbed = false);
+    }
+}
+
+fn drag(row: &mut Row, pos: Vec2, first: bool, metrics: Metrics) {
+    if row.kind == Kind::Field {
+        let x = pos.x - row.field.rect.pos.x - metrics.indent() + row.field.scroll;
+        row.field.edits.push_back(Edit::Point { x, drag: !first });
+    } else {
+        // The last pixel of the bar is its end, so that both ends can be clicked.
+        let level = (pos.x - row.rect.pos.x) / (row.rect.size.x - metrics.dot.min(1.0));
+        row.dragged_to = Some(level.clamp(0.0, 1.0));
     }
 }

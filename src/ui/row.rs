@@ -3,7 +3,11 @@
 use std::collections::VecDeque;
 use std::fmt::{Display, Write};
 
+use super::field::Field;
 use crate::math::Rect;
+
+/// How many frames a plot shows.
+pub(super) const PLOT_SAMPLES: usize = 240;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Kind {
@@ -14,58 +18,73 @@ pub(super) enum Kind {
     Radio,
     Slider,
     Plot,
+    Field,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Row {
     pub kind: Kind,
     pub label: String,
-    /// The number shown at the right.
+    /// The number at the right, or a field's text.
     pub value: String,
     /// How full a slider, checkbox or radio button is, from 0 to 1.
     pub level: f32,
     pub samples: VecDeque<f32>,
-    /// Where it was last drawn, and that with the panel around it.
+    pub field: Field,
+    /// Which panel or menu it is in.
+    pub group: usize,
+    /// Where it was last drawn, and that with the panel around it. Both are empty when folded.
     pub rect: Rect,
     pub backing: Rect,
-    /// What the mouse did to it that the program has not heard yet.
+    /// What was done to it that the program has not heard yet.
     pub clicks: u32,
     pub dragged_to: Option<f32>,
+    pub nudges: i32,
     /// Whether the left button went down on it and is still held.
     pub grabbed: bool,
 }
 
 impl Row {
+    pub fn takes_input(&self) -> bool {
+        !matches!(self.kind, Kind::Label | Kind::Plot)
+    }
+
     pub fn take_click(&mut self) -> bool {
         let clicked = self.clicks > 0;
         self.clicks -= u32::from(clicked);
         clicked
     }
 
-    /// Shows `value`, or the one that the mouse picked, which it returns.
-    pub fn slide(
-        &mut self,
-        value: f64,
-        (start, end, inclusive): (f64, f64, bool),
-        whole: bool,
-    ) -> Option<f64> {
-        let end = if whole && !inclusive { end - 1.0 } else { end };
-        let decimals = if whole { 0 } else { decimals(end - start) };
-        let steps = f64::from(10_u32.pow(decimals as u32));
-        let picked = self.dragged_to.take().map(|level| {
-            // The value is the round number that is shown, not one near it.
-            let round = ((start + (end - start) * f64::from(level)) * steps).round() / steps;
-            round.max(start.min(end)).min(start.max(end))
-        });
-        let value = picked.unwrap_or(value);
-        let level = ((value - start) / (end - start)) as f32;
-        self.level = if level.is_nan() {
-            0.0
-        } else {
-            level.clamp(0.0, 1.0)
-        };
-        rewrite(&mut self.value, &format_args!("{value:.decimals$}"));
-        picked
+    /// Drops what was meant for a widget that has gone.
+    pub fn retire(&mut self) {
+        (self.clicks, self.dragged_to, self.nudges, self.grabbed) = (0, None, 0, false);
+        self.samples.clear();
+        self.field.reset();
+    }
+
+    pub fn add_sample(&mut self, value: f32) {
+        if self.samples.len() == PLOT_SAMPLES {
+            self.samples.pop_front();
+        }
+        self.samples
+            .reserve_exact(PLOT_SAMPLES - self.samples.len());
+        self.samples.push_back(value);
+        rewrite(&mut self.value, &Rounded(value));
+    }
+}
+
+/// A plotted number, to four digits.
+pub(super) struct Rounded(pub f32);
+
+impl Display for Rounded {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.0 {
+            value if value.abs() >= 1e9 || (value != 0.0 && value.abs() < 1e-4) => {
+                write!(f, "{value:.2e}")
+            }
+            value if value.fract() == 0.0 => write!(f, "{value:.0}"),
+            value => write!(f, "{value:.*}", decimals(value.into()) + 1),
+        }
     }
 }
 

@@ -2,19 +2,22 @@
 
 use std::fmt::Display;
 
+use super::focus::Focus;
+use super::group::{Group, Place, Theme};
+use super::layout::{Metrics, Screen};
 use super::pointer::Pointer;
-use super::row::{Kind, Row, decimals, rewrite};
-use crate::canvas::{Digest, Font};
-use crate::input::Event;
-use crate::math::{Interval, Number};
+use super::row::{Kind, Row, rewrite};
+use super::slider::SliderValue;
+use crate::canvas::Font;
+use crate::math::{Interval, IntoVec2, Number};
+use crate::raster::Color;
 
-/// How many frames a plot shows.
-pub(super) const PLOT_SAMPLES: usize = 240;
-
-/// A panel of widgets, stacked at the top left of the canvas and drawn over the render.
+/// Widgets, stacked in a column and drawn over the render.
 ///
-/// Declare them anew each frame in [`on_ui`](crate::AppBuilder::on_ui). The program never sees
-/// the clicks that land on the panel. For random numbers or sound, use
+/// Declare them anew each frame in [`on_ui`](crate::AppBuilder::on_ui). They go in a panel at the
+/// top left, which the strip under it drags and folds, until [`menu`](Self::menu) or
+/// [`panel`](Self::panel) starts another column. The program never sees the clicks and presses
+/// that a widget takes. For random numbers or sound, use
 /// [`on_ui_with`](crate::AppBuilder::on_ui_with).
 ///
 /// ```
@@ -31,17 +34,37 @@ pub(super) const PLOT_SAMPLES: usize = 240;
 ///     }
 /// });
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Ui {
     /// Rows past `count` are left from earlier frames, for their buffers.
     pub(super) rows: Vec<Row>,
     pub(super) count: usize,
-    pub(super) font: Option<Font>,
+    /// The first is the panel in the corner. Those past `group` are left from earlier frames.
+    pub(super) groups: Vec<Group>,
+    pub(super) group: usize,
+    pub(super) screen: Screen,
     pub(super) pointer: Pointer,
-    /// The width of a row. It only grows, so that the panel holds still while numbers change.
-    pub(super) width: f32,
+    pub(super) focus: Focus,
     /// The label that is being looked for.
     wanted: String,
+}
+
+impl Default for Ui {
+    fn default() -> Self {
+        Self {
+            rows: Vec::new(),
+            count: 0,
+            groups: vec![Group::default()],
+            group: 0,
+            screen: Screen {
+                scale: 1.0,
+                ..Screen::default()
+            },
+            pointer: Pointer::default(),
+            focus: Focus::default(),
+            wanted: String::new(),
+        }
+    }
 }
 
 impl Ui {
@@ -98,35 +121,114 @@ impl Ui {
         value.to_f64().total_cmp(&before).is_ne()
     }
 
-    /// A live graph of `value` over the last 240 frames, scaled to fit.
+    /// A live graph of `value` over the last 240 frames, scaled to fit, with its range.
     pub fn plot(&mut self, label: impl Display, value: impl Number) {
-        self.add_sample(&label, value.to_f32());
+        self.row(Kind::Plot, &label).add_sample(value.to_f32());
     }
 
-    /// Sets the font of every widget, for labels that the built-in one cannot show.
+    /// A line to type `text` in, with a caret, a selection and the clipboard. Returns `true` on
+    /// Enter. On a gamepad, right adds a letter, up and down change it, and left removes it.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new((String::new(), false)).on_ui(|(name, entered), ui| {
+    ///     ui.menu((400, 225));
+    ///     *entered |= ui.text_field("Name", name);
+    /// });
+    /// let mut game = app.build().headless()?;
+    /// game.step(1)?;
+    /// game.type_text("Zoë");
+    /// game.tap(Key::Enter);
+    /// game.step(1)?;
+    /// assert_eq!(*game.state(), ("Zoë".into(), true));
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn text_field(&mut self, label: impl Display, text: &mut String) -> bool {
+        self.row(Kind::Field, &label);
+        self.edit(text)
+    }
+
+    /// Makes the widgets after it a menu, centred on `center`.
+    ///
+    /// A menu is part of the game: it is sized by the canvas, in pixel art too, and has a focus.
+    /// The arrows, W, A, S, D, a direction pad or a stick move the focus and set sliders, and
+    /// Enter, Space or the south button chooses. A menu of labels alone takes no keys.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new((false, 0.5)).on_ui_with(|(playing, volume), ui, ctx| {
+    ///     if !*playing {
+    ///         ui.menu(ctx.size() / 2.0);
+    ///         ui.colors(Color::IVORY, Color::MIDNIGHT_BLUE, Color::CRIMSON);
+    ///         *playing = ui.button("Play");
+    ///         ui.slider("Volume", volume, 0..=1);
+    ///     }
+    /// });
+    /// ```
+    pub fn menu(&mut self, center: impl IntoVec2) {
+        self.start_group(Place::Menu(center.into_vec2()));
+    }
+
+    /// Puts the widgets after it in another panel, with its top left at `pos`.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// let app = AppBuilder::new(0.0).on_ui(|speed, ui| {
+    ///     ui.panel((610, 4));
+    ///     ui.slider("speed", speed, 0..=10);
+    /// });
+    /// ```
+    pub fn panel(&mut self, pos: impl IntoVec2) {
+        self.start_group(Place::At(pos.into_vec2()));
+    }
+
+    /// Sets the font of this panel or menu, and of those after it.
     pub fn font(&mut self, font: &Font) {
-        self.font = Some(font.clone());
+        self.theme().font = Some(font.clone());
     }
 
-    /// Acts on `event`, and returns what the program should see of it.
-    pub(crate) fn filter(&mut self, event: Event) -> Option<Event> {
-        self.pointer.filter(event, &mut self.rows[..self.count])
+    /// Sets the size of the text in this panel or menu, and in those after it. The widgets grow
+    /// with it. A panel's is 13.
+    pub fn text_size(&mut self, size: impl Number) {
+        self.theme().text_size = Some(size.to_f32()).filter(|size| (1.0..=1e4).contains(size));
     }
 
-    pub(crate) fn begin(&mut self) {
-        self.count = 0;
+    /// Sets the colours of this panel or menu, and of those after it. `accent` fills sliders and
+    /// marks the focus.
+    pub fn colors(&mut self, text: Color, background: Color, accent: Color) {
+        let theme = self.theme();
+        (theme.text, theme.background, theme.accent) = (text, background, accent);
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.count == 0
+    fn theme(&mut self) -> &mut Theme {
+        &mut self.groups[self.group].theme
     }
 
-    /// Adds what the program asked the widgets to show. Stored replays hold the result.
-    pub(crate) fn add_to(&self, digest: &mut Digest) {
-        for row in &self.rows[..self.count] {
-            digest.add((row.label.as_str(), row.level));
-            digest.add(row.samples.back());
+    fn start_group(&mut self, place: Place) {
+        let theme = self.theme().clone();
+        self.group += 1;
+        if self.group == self.groups.len() {
+            self.groups.push(Group::default());
         }
+        let group = &mut self.groups[self.group];
+        let was_menu = group.is_menu();
+        group.place = place;
+        if group.is_menu() || was_menu {
+            *group = Group {
+                place,
+                ..Group::default()
+            };
+        }
+        group.theme = theme;
+    }
+
+    fn edit(&mut self, text: &mut String) -> bool {
+        let (row, group) = (&mut self.rows[self.count - 1], &self.groups[self.group]);
+        let entered = row
+            .field
+            .apply(text, Metrics::of(group, self.screen).style(group));
+        row.value.clone_from(text);
+        entered
     }
 
     /// The next row. Widgets come and go, so it is known by its label; labels change too, so failing
@@ -149,44 +251,12 @@ impl Ui {
         self.rows[self.count..=self.count + found].rotate_right(1);
         self.count += 1;
         let row = &mut self.rows[self.count - 1];
+        if same.is_none() && self.groups[self.group].is_menu() {
+            // The second click of two must not choose something on the next screen.
+            row.clicks = 0;
+        }
         row.label.clone_from(&self.wanted);
+        row.group = self.group;
         row
     }
-
-    fn add_sample(&mut self, label: &dyn Display, value: f32) {
-        let row = self.row(Kind::Plot, label);
-        if row.samples.len() == PLOT_SAMPLES {
-            row.samples.pop_front();
-        }
-        row.samples.reserve_exact(PLOT_SAMPLES - row.samples.len());
-        row.samples.push_back(value);
-        let decimals = if value.fract() == 0.0 {
-            0
-        } else {
-            decimals(value.into()) + 1
-        };
-        rewrite(&mut row.value, &format_args!("{value:.decimals$}"));
-    }
 }
-
-/// A number that a [`Ui::slider`] can set: any of Rust's number types.
-pub trait SliderValue: Number {
-    #[doc(hidden)]
-    const WHOLE: bool;
-    #[doc(hidden)]
-    fn from_f64(value: f64) -> Self;
-}
-
-macro_rules! slider_values {
-    ($whole:literal: $($number:ty)*) => {$(
-        impl SliderValue for $number {
-            const WHOLE: bool = $whole;
-
-            fn from_f64(value: f64) -> Self {
-                value as Self
-            }
-        }
-    )*};
-}
-slider_values!(false: f32 f64);
-slider_values!(true: i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);

@@ -7,6 +7,7 @@ mod input;
 mod layout;
 mod lifecycle;
 mod manual;
+mod menus;
 mod portable;
 mod probe;
 mod replay;

@@ -140,3 +140,69 @@ fn a_click_never_reaches_the_widget_that_takes_its_place() -> Result<()> {
     assert_eq!(*game.state(), (false, false));
     Ok(())
 }
+
+#[test]
+fn a_panel_is_sized_by_the_window_and_not_by_a_tiny_canvas() -> Result<()> {
+    let app = AppBuilder::new(([0, 0], 0)).size(64, 32).scale(12);
+    let app = app.on_click(|s, _| s.1 += 1).on_ui(|([a, b], _), ui| {
+        ui.slider("a", a, 0..=10);
+        ui.slider("b", b, 0..=10);
+    });
+    let mut game = app.build().headless()?;
+    game.step(1)?;
+    game.click(row(1, 169).into_vec2() / 12.0);
+    game.click((20, 2));
+    game.click((4, 8));
+    game.step(1)?;
+    assert_eq!(*game.state(), ([0, 10], 2));
+    Ok(())
+}
+
+#[test]
+fn the_strip_under_a_panel_folds_it_and_drags_it() -> Result<()> {
+    let mut game = panel()?;
+    let strip = vec2(90.0, 105.0);
+    game.click(strip);
+    game.step(1)?;
+    game.click(row(2, 5));
+    game.step(1)?;
+    assert_eq!((game.state().trails, game.state().game_clicks), (false, 1));
+
+    game.click(row(0, 5));
+    game.step(1)?;
+    game.move_mouse(strip);
+    game.press(MouseButton::Left);
+    game.move_mouse(strip + vec2(300.0, 5000.0));
+    game.release(MouseButton::Left);
+    game.step(1)?;
+    // The strip ends at y = 110, and stops at the bottom of the canvas.
+    game.click(row(2, 5).into_vec2() + vec2(300.0, 340.0));
+    game.step(1)?;
+    let s = game.state();
+    assert_eq!((s.trails, s.gravity, s.game_clicks), (true, 0.0, 1));
+    Ok(())
+}
+
+#[test]
+fn a_panel_takes_keys_only_between_a_click_on_a_field_and_enter() -> Result<()> {
+    let app = AppBuilder::new((String::new(), 0)).quit_key(Key::Q);
+    let app = app.on_press([Key::W, Key::Enter], |s| s.1 += 1);
+    let app = app.on_ui(|s, ui| _ = ui.text_field("f(x)", &mut s.0));
+    let mut game = app.build().headless()?;
+    let type_w = |game: &mut Headless<_>| {
+        game.tap(Key::W);
+        game.type_text("w");
+        game.step(1)
+    };
+    type_w(&mut game)?;
+    game.click(row(0, 100));
+    type_w(&mut game)?;
+    game.tap(Key::Q);
+    game.tap(Key::Enter);
+    game.step(1)?;
+    assert_eq!(*game.state(), ("w".into(), 1));
+    type_w(&mut game)?;
+    assert_eq!(*game.state(), ("w".into(), 2));
+    assert!(game.is_running());
+    Ok(())
+}

@@ -5,7 +5,6 @@ use super::program::TextSetting;
 use super::style::TextStyle;
 use super::typeset::is_mark;
 
-#[allow(dead_code)]
 impl TextStyle<'_> {
     /// How far from the left end of `line` the caret before its byte `at` stands.
     pub(crate) fn caret_x(&self, line: &str, at: usize) -> f32 {

@@ -30,7 +30,7 @@ impl TextSetting {
         Restore(self, self.replace(value))
     }
 
-    pub(super) fn get(self) -> bool {
+    pub(crate) fn get(self) -> bool {
         VALUES.with(|values| values[self as usize].get())
     }
 

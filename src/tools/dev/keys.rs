@@ -6,6 +6,7 @@ use crate::hint;
 use crate::input::{Buttons, Devices, Event, Key, KeyAction, Keyboard};
 use crate::math::Vec2;
 use crate::runtime::{Settings, period};
+use crate::ui::Ui;
 
 const OVERLAY: Key = Key::F1;
 const PAUSE: Key = Key::F2;
@@ -101,9 +102,10 @@ impl Controls {
     }
 
     /// Acts on the events that are meant for the tools, and yields those for the game.
-    pub fn filter(&mut self, events: &[Event]) -> impl Iterator<Item = Event> {
-        events.iter().flat_map(|&event| {
-            let quits = self.quit_key.is_some_and(|key| event.presses(key.into()));
+    pub fn filter(&mut self, events: &[Event], ui: &Ui) -> impl Iterator<Item = Event> {
+        let quit_key = self.quit_key.filter(|&key| !ui.types(key));
+        events.iter().flat_map(move |&event| {
+            let quits = quit_key.is_some_and(|key| event.presses(key.into()));
             let kept = (!self.take(event)).then_some(event);
             kept.into_iter().chain(quits.then_some(Event::Quit))
         })
