@@ -7,6 +7,8 @@ mod files;
 #[cfg(feature = "ttf")]
 mod fonts;
 mod images;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(feature = "tiled")]
 mod map_drawing;
 #[cfg(feature = "tiled")]
@@ -14,6 +16,9 @@ mod map_files;
 mod movement;
 #[cfg(feature = "tiled")]
 mod platformer;
+mod search;
+#[cfg(feature = "tiled")]
+mod slopes;
 mod text;
 
 use std::fmt::Debug;

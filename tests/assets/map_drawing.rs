@@ -189,3 +189,34 @@ fn a_tileset_may_fit_its_tiles_to_the_grid() {
         ["....", "rrbb", "rrbb", "...."]
     );
 }
+
+#[test]
+fn tile_objects_with_no_name_or_class_are_drawn_in_their_layers_order() {
+    let map = Tilemap::load("tests/assets/files/tile-object.tmx").unwrap();
+    let shown = drawn(16, 16, |canvas| map.draw(canvas));
+    assert_eq!(shown.pixel((8, 8)), Some(Color::rgb(127, 127, 127)));
+
+    let scene = |order: &str| {
+        let objects =
+            "<object gid='1' x='0' y='2' width='2' height='2'/><object gid='2' x='1' y='1'/>
+            <object gid='3' x='2' y='0' width='2' height='1' rotation='90'/>
+            <object gid='1' x='3' y='1' name='a'/><object gid='1' x='3' y='1' type='b'/>
+            <object gid='1' x='3' y='2' visible='0'/>";
+        let body = format!("{RGB}<objectgroup draworder='{order}'>{objects}</objectgroup>");
+        picture(&load(&Folder::new(), tmx(4, 2, 1, &body)).unwrap())
+    };
+    assert_eq!(scene("topdown"), ["rrb.", "rrb."]);
+    assert_eq!(scene("index"), ["rgb.", "rrb."]);
+}
+
+#[test]
+fn a_repeated_image_of_one_pixel_covers_any_view() {
+    let folder = Folder::new();
+    folder.write("sky.png", png(&["b"]));
+    let body = "<imagelayer repeatx='1' repeaty='1'><image source='sky.png'/></imagelayer>";
+    let map = load(&folder, tmx(1, 1, 1, body)).unwrap();
+    for zoom in [1.0, 0.3, 1e-4] {
+        let shown = through(Camera::new((7, 7)).zoom(zoom), 2560, 3, &map);
+        assert_eq!(shown, vec!["b".repeat(2560); 3], "{zoom}");
+    }
+}

@@ -288,18 +288,58 @@ fn the_chunks_of_an_infinite_json_map_are_lists_or_base64() {
 }
 
 #[test]
-fn a_bad_or_outdated_json_map_is_an_error_and_loses_nothing_silently() {
+fn a_bad_json_map_is_an_error() {
     let cells = |data| format!(r#""layers": [{{"width": 2, "height": 1, "data": {data}}}]"#);
     let deep = r#""layers": [{"#.repeat(999) + &"}]".repeat(999);
-    let on_object = r#""layers": [{"type": "objectgroup", "objects": [{"properties": {"a": 1}}]}]"#;
     for (fields, cause) in [
         (cells("[1, 2"), "line 3"),
         (cells("[1, [2]]"), "cell 1"),
         (cells("[]"), "0 of its 2 cells"),
         (deep, "64 deep"),
-        (r#""properties": {"wind": 3}"#.into(), "Tiled 1.1"),
-        (on_object.into(), "Tiled 1.1"),
     ] {
         assert_fails(load(&Folder::new(), json(&fields)), &["level.tmx", cause]);
     }
+}
+
+#[test]
+fn the_json_of_tiled_1_1_keeps_its_properties_and_tiles() {
+    let map = Tilemap::load("tests/assets/files/old-format.json").unwrap();
+    let shown = drawn(32, 16, |canvas| map.draw(canvas));
+    assert_eq!(shown, Image::load("tests/assets/files/tiles.png").unwrap());
+    assert!(map.is_solid((8, 8)) && !map.is_solid((24, 8)));
+
+    let text = json(
+        r#""properties": {"wind": 3}, "propertytypes": {"wind": "int"}, "layers": [
+        {"type": "objectgroup", "objects": [{"gid": 2, "properties": {"a": true}}]}]"#,
+    );
+    let tiles = r#""tiles": {"1": {"type": "gem"}}, "tileproperties": {"1": {"b": 2}}, "image""#;
+    let map = load(&Folder::new(), text.replace(r#""image""#, tiles)).unwrap();
+    assert_eq!(map.properties().get("wind"), Some(3));
+    let properties: Vec<_> = map.object("gem").unwrap().properties.iter().collect();
+    assert_eq!(properties, [("a", "true"), ("b", "2")]);
+}
+
+#[test]
+fn the_items_of_a_list_are_numbered() {
+    let xml = Tilemap::load("tests/assets/files/list.tmx").unwrap();
+    let list = r#""properties": [{"name": "waves", "type": "list",
+        "value": [{"type": "int", "value": 3}, {"type": "int", "value": 5}]}]"#;
+    for map in [xml, load(&Folder::new(), json(list)).unwrap()] {
+        let properties: Vec<_> = map.properties().iter().collect();
+        assert_eq!(properties, [("waves.0", "3"), ("waves.1", "5")]);
+    }
+}
+
+#[test]
+fn a_tile_object_lies_where_its_tilesets_offset_shows_it() {
+    let map = Tilemap::load("tests/assets/files/tile-object-offset.tmx").unwrap();
+    assert_eq!(map.object("a").unwrap().rect, Rect::new((20, 24), (16, 16)));
+}
+
+#[test]
+fn an_ldtk_project_is_refused_with_what_to_export() {
+    assert_fails(
+        Tilemap::load("tests/assets/files/empty.ldtk"),
+        &["LDtk", "TMX"],
+    );
 }

@@ -11,8 +11,8 @@ use super::element::{Element, MAX_DEPTH};
 pub(super) fn parse(text: &str, root: &str) -> Result<Element> {
     let value = with_cells_as_text(text, 1).context("the JSON is truncated or damaged")?;
     ensure!(
-        !is_outdated(&value),
-        "it is in the JSON format of Tiled 1.1 or older; open it in Tiled and save it again"
+        value["jsonVersion"].is_null(),
+        "it is an LDtk project; turn on its export of Tiled TMX files, and load one of those"
     );
     Ok(convert(value["type"].as_str().unwrap_or(root), &value))
 }
@@ -36,18 +36,24 @@ fn with_cells_as_text(text: &str, depth: usize) -> Result<Value> {
     fields.into_iter().map(field).collect()
 }
 
-/// Whether it has an object where Tiled now writes a list, whose contents would be passed over.
-fn is_outdated(value: &Value) -> bool {
-    let mut fields = value.as_object().into_iter().flatten();
-    fields.any(|(key, field)| match (&key[..], field) {
-        ("properties" | "tiles" | "tileproperties", Value::Object(old)) => !old.is_empty(),
-        ("layers" | "objects" | "tilesets", Value::Array(items)) => items.iter().any(is_outdated),
-        _ => false,
+/// Tiled 1.1 and older wrote a tileset's tiles, and apart from them their properties, by ID.
+fn old_tiles(tileset: &Value) -> impl Iterator<Item = Element> {
+    let mut tiles = tileset["tiles"].as_object().cloned().unwrap_or_default();
+    for (id, properties) in tileset["tileproperties"].as_object().into_iter().flatten() {
+        if let Value::Object(tile) = tiles.entry(id).or_insert(json!({})) {
+            tile.insert("properties".into(), properties.clone());
+        }
+    }
+    tiles.into_iter().map(|(id, tile)| {
+        let mut tile = convert("tile", &tile);
+        tile.attributes.push(("id".into(), id));
+        tile
     })
 }
 
 fn convert(name: &str, value: &Value) -> Element {
     let mut element = Element::named(name);
+    element.children.extend(old_tiles(value));
     for (key, field) in value.as_object().into_iter().flatten() {
         let items = field.as_array().into_iter().flatten();
         let each = |name| items.clone().map(move |item| convert(name, item));
@@ -66,12 +72,21 @@ fn convert(name: &str, value: &Value) -> Element {
             "tiles" => children.extend(each("tile")),
             "objects" => children.extend(each("object")),
             "animation" => children.push(group("animation", each("frame").collect())),
-            "properties" => children.push(group("properties", each("property").collect())),
-            "value" if field.is_object() => {
+            "value" if field.is_array() => {
+                element.attributes.insert(0, ("type".into(), "list".into()));
+                children.extend(items.map(|item| match item.get("value") {
+                    Some(_) => convert("item", item),
+                    None => convert("item", &json!({"value": item})),
+                }));
+            }
+            // The members of a class; and all properties, in Tiled 1.1 and older.
+            "value" | "properties" if field.is_object() => {
                 let members = field.as_object().into_iter().flatten();
                 let member = |(k, v)| convert("property", &json!({"name": k, "value": v}));
                 children.push(group("properties", members.map(member).collect()));
             }
+            "properties" => children.push(group("properties", each("property").collect())),
+            "ellipse" | "capsule" if field == true => children.push(Element::named(key)),
             "image" => {
                 let image = json!({"source": field, "trans": value["transparentcolor"]});
                 children.push(convert("image", &image));

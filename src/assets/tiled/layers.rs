@@ -7,6 +7,7 @@ use super::cells;
 use super::element::Element;
 use super::loader::Loader;
 use super::values::{self, MAX_SIDE};
+use crate::canvas::Image;
 use crate::kit::Tile;
 use crate::kit::map::data::{Content, Layer};
 use crate::kit::map::grid::Grid;
@@ -14,7 +15,32 @@ use crate::math::{IVec2, ivec2};
 use crate::raster::Color;
 
 /// In all layers together.
-const MAX_CELLS: usize = 200_000_000;
+const MAX_CELLS: u64 = 200_000_000;
+
+/// Where the grids of an infinite map have Tiled's (0, 0), until it is known how far they reach.
+pub(super) const INFINITE_ORIGIN: IVec2 = IVec2::splat(MAX_SIDE);
+
+/// A repeated image is made at least this long, so that a view takes few copies.
+const REPEAT_SIDE: usize = 256;
+
+/// Refuses too many cells before any is decoded.
+pub(super) fn check_size(map: &Element) -> Result<()> {
+    fn count(element: &Element) -> u64 {
+        let below: u64 = element.children.iter().map(count).sum();
+        let has_cells = |data: &Element| !data.text.trim().is_empty();
+        match &element.name[..] {
+            "layer" if below > 0 || !element.child("data").is_some_and(has_cells) => below,
+            "layer" | "chunk" => values::extent(element).map_or(0, |n| n.x as u64 * n.y as u64),
+            _ => below,
+        }
+    }
+    let cells = count(map);
+    ensure!(
+        cells <= MAX_CELLS,
+        "the layers have {cells} cells, over the limit of {MAX_CELLS}"
+    );
+    Ok(())
+}
 
 /// A tile layer being filled.
 #[derive(Default)]
@@ -42,7 +68,8 @@ impl Loader<'_> {
             "the blend mode {mode:?} is not supported"
         );
         let mut layer = group.clone();
-        layer.names.push(element.get("name").to_owned());
+        let name = element.get("name").to_owned();
+        layer.names = group.names.iter().cloned().chain([name]).collect();
         layer.properties = values::properties(element);
         layer.visible &= element.flag("visible", true);
         layer.offset += values::pair(element, "offset", 0.0)?;
@@ -64,10 +91,11 @@ impl Loader<'_> {
                 let [x, y] = ["repeatx", "repeaty"].map(|key| element.flag(key, false));
                 if let Some(image) = self.image(element, self.path)? {
                     let repeat = BVec2::new(x, y);
+                    let image = repeated(image, repeat);
                     layer.content = Content::Image { image, repeat };
                 }
             }
-            "objectgroup" => self.objects(element, &layer)?,
+            "objectgroup" => layer.content = self.objects(element, &layer)?,
             _ => self.layers(element, &layer)?,
         }
         self.map.layers.push(layer);
@@ -102,10 +130,14 @@ impl Loader<'_> {
         text: &str,
     ) -> Result<()> {
         let [width, height] = [size.x as usize, size.y as usize];
-        self.cells = self.cells.saturating_add(width.saturating_mul(height));
+        let origin = if self.infinite {
+            INFINITE_ORIGIN
+        } else {
+            IVec2::ZERO
+        };
         ensure!(
-            self.cells <= MAX_CELLS,
-            "the layers are over the limit of {MAX_CELLS} cells"
+            (corner + origin).min_element() >= 0,
+            "a chunk at {corner} is outside the map, which is not infinite"
         );
         cells::decode(data, text, [width, height], &mut |y, row| {
             let y = corner.y + y as i32;
@@ -120,8 +152,20 @@ impl Loader<'_> {
                     None => bail!("tile {} at ({x}, {y}) is in no tileset", tile.id),
                 }
             }
-            tiles.grid.set(ivec2(corner.x, y), row);
+            tiles.grid.set(origin + ivec2(corner.x, y), row);
             Ok(())
         })
     }
+}
+
+fn repeated(image: Image, along: BVec2) -> Image {
+    image.with_rows(&mut |width, rows| {
+        let copies = |on, side| if on { REPEAT_SIDE.div_ceil(side) } else { 1 };
+        let (across, down) = (copies(along.x, width), copies(along.y, rows.len()));
+        if across * down == 1 {
+            return image.clone();
+        }
+        let once: Vec<_> = rows.iter().flat_map(|row| row.repeat(across)).collect();
+        Image::from_premultiplied(width * across, rows.len() * down, once.repeat(down))
+    })
 }

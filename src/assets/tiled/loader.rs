@@ -21,7 +21,6 @@ pub(super) struct Loader<'a> {
     pub images: HashMap<(PathBuf, String), Image>,
     pub templates: HashMap<PathBuf, Element>,
     pub infinite: bool,
-    pub cells: usize,
 }
 
 /// The file that `reference` names when it is written in `file`.
@@ -33,6 +32,8 @@ pub(super) struct Tileset {
     pub first_id: u32,
     /// The point of a tile object that its position names, in fractions of its size.
     pub anchor: Vec2,
+    /// How far its tiles are drawn from their places, in their own pixels.
+    pub offset: Vec2,
     /// Its own file, if it is not written into the map.
     pub path: Option<PathBuf>,
 }

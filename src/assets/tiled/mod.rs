@@ -10,6 +10,7 @@ mod json;
 mod layers;
 mod loader;
 mod objects;
+mod shapes;
 mod tileset;
 mod values;
 mod xml;
@@ -26,8 +27,9 @@ use super::watch;
 use crate::kit::Tilemap;
 use crate::kit::map::data::{Blocking, Content, Layer, Map};
 use crate::kit::map::grid::SIDE;
-use crate::math::{IVec2, Vec2, ivec2};
+use crate::math::{IVec2, Vec2};
 use element::Element;
+use layers::INFINITE_ORIGIN;
 use loader::Loader;
 
 impl Tilemap {
@@ -62,7 +64,6 @@ fn read(files: &mut Files, path: &Path, earlier: Option<&Map>) -> Result<Arc<Map
         images: Default::default(),
         templates: Default::default(),
         infinite: root.flag("infinite", false),
-        cells: 0,
     };
     let map = loader.finish(&root).with_context(|| cannot_load(path))?;
     Ok(map.into())
@@ -81,6 +82,7 @@ impl Loader<'_> {
         } else {
             values::extent(root)?
         };
+        layers::check_size(root)?;
         let order = root.get("renderorder");
         self.map = Map {
             tile_size,
@@ -101,8 +103,9 @@ impl Loader<'_> {
             fit_to_tiles(&mut map);
         }
         let blocks = |blocking: Option<_>| blocking.is_some_and(|b| b != Blocking::Never);
-        map.marks_solids = map.layers.iter().any(|layer| blocks(layer.blocking))
-            || (map.kinds.iter().flatten()).any(|k| blocks(k.blocking) || k.hitbox.is_some());
+        map.marks_solids = map.has_shapes
+            || map.layers.iter().any(|layer| blocks(layer.blocking))
+            || map.kinds.iter().flatten().any(|kind| blocks(kind.blocking));
         Ok(map)
     }
 }
@@ -110,11 +113,11 @@ impl Loader<'_> {
 /// Bounds an infinite map as Tiled does, and moves its top left corner to (0, 0).
 fn fit_to_tiles(map: &mut Map) {
     let grids = map.layers.iter().filter_map(Layer::grid);
-    let (min, max) = (grids.flat_map(|grid| grid.corners()))
-        .map(|corner| (corner, corner + SIDE))
+    let (min, max) = (grids.flat_map(|grid| grid.chunks()))
+        .map(|(corner, _)| (corner, corner + SIDE))
         .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        .unwrap_or((IVec2::ZERO, ivec2(1, 1)));
-    let shift: Vec2 = (-min).as_vec2() * map.tile_size;
+        .unwrap_or((INFINITE_ORIGIN, INFINITE_ORIGIN + 1));
+    let shift: Vec2 = (INFINITE_ORIGIN - min).as_vec2() * map.tile_size;
     map.size = (max - min).as_vec2() * map.tile_size;
     map.origin = shift;
     map.parallax_origin += shift;

@@ -1,5 +1,6 @@
 //! Objects, and the templates that they start from.
 
+use std::borrow::Cow;
 use std::path::{Component, Path};
 use std::sync::Arc;
 
@@ -7,29 +8,39 @@ use anyhow::{Context, Result};
 
 use super::element::Element;
 use super::loader::{Loader, beside};
-use super::{document, values};
-use crate::kit::map::data::Layer;
+use super::{document, shapes, values};
+use crate::kit::map::data::{Content, Layer, Scenery};
 use crate::kit::{MapObject, Tile};
-use crate::math::{Rect, Vec2, vec2};
+use crate::math::{Affine2, Vec2};
 
 impl Loader<'_> {
-    pub(super) fn objects(&mut self, group: &Element, layer: &Layer) -> Result<()> {
-        for element in group.all("object") {
-            let object = match element.get("template") {
-                "" => self.object(element, layer),
-                reference => {
-                    let template = self.template(&beside(self.path, reference))?;
-                    self.object(&overlay(template, element), layer)
-                }
+    /// Adds the objects of a layer, and gives what the map draws of them.
+    pub(super) fn objects(&mut self, group: &Element, layer: &Layer) -> Result<Content> {
+        let mut scenery = Vec::new();
+        for own in group.all("object") {
+            let element = match own.get("template") {
+                "" => Cow::Borrowed(own),
+                file => Cow::Owned(overlay(self.template(&beside(self.path, file))?, own)),
             };
-            let id = element.get("id");
-            let object = object.with_context(|| format!("in object {id}"))?;
-            Arc::make_mut(&mut self.map.objects).push(object);
+            (self.object(&element, layer, &mut scenery))
+                .with_context(|| format!("in object {}", own.get("id")))?;
         }
-        Ok(())
+        if group.get("draworder") != "index" {
+            scenery.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        Ok(match scenery.is_empty() {
+            true => Content::Nothing,
+            false => Content::Scenery(scenery.into_iter().map(|(_, one)| one).collect()),
+        })
     }
 
-    fn object(&self, element: &Element, layer: &Layer) -> Result<MapObject> {
+    /// Adds an object. If it is scenery, that goes in `scenery` too, with the y that orders it.
+    fn object(
+        &mut self,
+        element: &Element,
+        layer: &Layer,
+        scenery: &mut Vec<(f32, Scenery)>,
+    ) -> Result<()> {
         let tile = element.optional("gid")?.map(Tile::unpack);
         let mut object = MapObject {
             id: element.or("id", 0)?,
@@ -46,8 +57,11 @@ impl Loader<'_> {
             let kind = self.map.kind(tile);
             let kind = kind.with_context(|| format!("tile {id} is in no tileset"))?;
             let sets = self.tilesets.iter().filter(|set| set.first_id <= id);
-            anchor = (sets.max_by_key(|set| set.first_id)).map_or(Vec2::Y, |set| set.anchor);
+            let set = sets.max_by_key(|set| set.first_id);
+            anchor = set.map_or(Vec2::Y, |set| set.anchor);
             size = kind.image.size();
+            // The offset of a tile grows with the object.
+            anchor -= set.map_or(Vec2::ZERO, |set| set.offset) / size.max(Vec2::ONE);
             object.class = kind.class.clone();
             object.properties = kind.properties.clone();
         }
@@ -55,10 +69,24 @@ impl Loader<'_> {
             object.class = element.class().to_owned();
         }
         values::add_properties(element, "", &mut object.properties);
-        object.points = outline(element, anchor, size)?;
+        object.points = shapes::outline(element, anchor, size)?;
+        if let (Some(tile), &[corner, right, _, below]) = (object.tile, &object.points[..])
+            && object.name.is_empty()
+            && object.class.is_empty()
+            && element.flag("visible", true)
+        {
+            let shown = Scenery {
+                tile,
+                place: Affine2::from_cols(right - corner, below - corner, corner),
+                bounds: shapes::bounds(&object.points),
+                opacity: element.or("opacity", 1.0_f32)?.clamp(0.0, 1.0),
+            };
+            scenery.push((element.or("y", 0.0)?, shown));
+        }
         object.points.iter_mut().for_each(|p| *p += layer.offset);
-        object.rect = bounds(&object.points);
-        Ok(object)
+        object.rect = shapes::bounds(&object.points);
+        Arc::make_mut(&mut self.map.objects).push(object);
+        Ok(())
     }
 
     /// The template's object, with its tile numbered as in this map.
@@ -108,36 +136,4 @@ fn overlay(mut template: Element, object: &Element) -> Element {
     template.attributes.splice(..0, object.attributes.clone());
     template.children.extend_from_slice(&object.children);
     template
-}
-
-/// The object's points where they lie in its layer. `size` stands in if it states none.
-pub(super) fn outline(object: &Element, anchor: Vec2, size: Vec2) -> Result<Vec<Vec2>> {
-    let mut shapes = object.children.iter().rev();
-    let mut points = match shapes.find(|child| matches!(&*child.name, "polygon" | "polyline")) {
-        Some(shape) => (shape.get("points").split_whitespace())
-            .map(|text| point(text).with_context(|| format!("{text:?} is not a point")))
-            .collect::<Result<_>>()?,
-        None => {
-            let size = vec2(object.or("width", size.x)?, object.or("height", size.y)?);
-            let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
-            corners.map(|corner| (corner - anchor) * size).to_vec()
-        }
-    };
-    let pos = values::pair(object, "", 0.0)?;
-    // In `f64`, so that a quarter turn leaves whole numbers whole.
-    let (sin, cos) = object.or("rotation", 0.0_f64)?.to_radians().sin_cos();
-    let turn = vec2(cos as f32, sin as f32);
-    points.iter_mut().for_each(|p| *p = pos + turn.rotate(*p));
-    Ok(points)
-}
-
-fn point(text: &str) -> Option<Vec2> {
-    let (x, y) = text.split_once(',')?;
-    Some(vec2(x.parse().ok()?, y.parse().ok()?)).filter(|point| point.is_finite())
-}
-
-pub(super) fn bounds(points: &[Vec2]) -> Rect {
-    let min = points.iter().copied().reduce(Vec2::min).unwrap_or_default();
-    let max = points.iter().copied().fold(min, Vec2::max);
-    Rect::new(min, max - min)
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::element::Element;
 use super::loader::{Loader, Tileset, beside};
-use super::{document, objects, values};
+use super::{document, shapes, values};
 use crate::assets::files::cannot_load;
 use crate::canvas::Image;
 use crate::kit::animation::Frame;
@@ -42,6 +42,7 @@ impl Loader<'_> {
         self.tilesets.push(Tileset {
             first_id,
             anchor: anchor(set.get("objectalignment")),
+            offset: offset(set)?,
             path,
         });
         let id = |local: u32| first_id as usize + local as usize;
@@ -87,13 +88,15 @@ impl Loader<'_> {
             kind.class = tile.class().to_owned();
             kind.properties = values::properties(tile);
             kind.blocking = values::blocking(&kind.class, &kind.properties);
-            let mut corners = Vec::new();
-            for shape in tile.all("objectgroup").flat_map(|g| g.all("object")) {
-                corners.extend(objects::outline(shape, Vec2::ZERO, Vec2::ZERO)?);
+            let size = kind.image.size().max(Vec2::ONE);
+            for object in tile.all("objectgroup").flat_map(|g| g.all("object")) {
+                if let Some((shape, around)) = shapes::collision(object, size)? {
+                    let beyond = (-around.min()).max(around.max() - size) * kind.scale;
+                    self.map.shape_overhang = self.map.shape_overhang.max(beyond.max_element());
+                    self.map.has_shapes = true;
+                    kind.shapes.push(shape);
+                }
             }
-            let (around, whole) = (objects::bounds(&corners), kind.image.size());
-            kind.hitbox = (around.size != Vec2::ZERO)
-                .then(|| Rect::new(around.pos / whole, around.size / whole));
         }
         Ok(())
     }
@@ -102,9 +105,7 @@ impl Loader<'_> {
         ensure!(id <= MAX_ID, "tile {id} is over the limit of {MAX_ID}");
         let (cell, size) = (self.map.tile_size, image.size().max(Vec2::ONE));
         let mut kind = Kind::new(image);
-        if let Some(offset) = set.child("tileoffset") {
-            kind.offset = values::pair(offset, "", 0.0)?;
-        }
+        kind.offset = offset(set)?;
         if set.get("tilerendersize") == "grid" {
             kind.scale = cell / size;
             if set.get("fillmode") == "preserve-aspect-fit" {
@@ -168,6 +169,11 @@ fn without(image: &Image, color: Color) -> Image {
         }
         Image::from_premultiplied(width, rows.len(), pixels)
     })
+}
+
+fn offset(set: &Element) -> Result<Vec2> {
+    let offset = set.child("tileoffset");
+    offset.map_or(Ok(Vec2::ZERO), |offset| values::pair(offset, "", 0.0))
 }
 
 fn anchor(alignment: &str) -> Vec2 {

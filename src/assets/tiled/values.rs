@@ -1,5 +1,7 @@
 //! Sizes, colours and properties as Tiled writes them.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 
 use super::element::Element;
@@ -61,16 +63,27 @@ pub(super) fn properties(element: &Element) -> Properties {
 /// Later properties replace earlier ones.
 pub(super) fn add_properties(element: &Element, prefix: &str, to: &mut Properties) {
     for property in element.all("properties").flat_map(|p| p.all("property")) {
-        let name = [prefix, property.get("name")].concat();
-        if property.child("properties").is_some() {
-            add_properties(property, &(name + "."), to);
-        } else {
-            let value = match property.get("value") {
-                "" => &property.text,
-                value => value,
-            };
-            to.0.insert(name, value.to_owned());
+        add_property(property, [prefix, property.get("name")].concat(), to);
+    }
+}
+
+fn add_property(property: &Element, name: String, to: &mut Properties) {
+    let all = Arc::make_mut(&mut to.0);
+    if property.get("type") == "list" {
+        // Unlike the members of a class, a list is replaced whole.
+        let items = all.extract_if(format!("{name}.")..format!("{name}/"), |_, _| true);
+        items.for_each(drop);
+        for (index, item) in property.all("item").enumerate() {
+            add_property(item, format!("{name}.{index}"), to);
         }
+    } else if property.child("properties").is_some() {
+        add_properties(property, &(name + "."), to);
+    } else {
+        let value = match property.get("value") {
+            "" => &property.text,
+            value => value,
+        };
+        all.insert(name, value.to_owned());
     }
 }
 

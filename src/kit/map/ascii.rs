@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::data::{Content, Kind, Layer, Map};
+use super::data::{Blocking, Content, Kind, Layer, Map};
 use super::grid::Grid;
 use super::object::{MapObject, Tile};
 use super::tilemap::Tilemap;
@@ -11,21 +11,26 @@ use crate::math::{Rect, ivec2, vec2};
 use crate::storage::Reloadable;
 
 impl Tilemap {
-    /// A map with one layer, called `"tiles"`, whose cells have the size of the legend's first image.
+    /// A map whose cells have the size of the legend's first image, in a layer called `"tiles"`.
     ///
     /// A character in the legend is a tile of that class. Of the others, a space or `.` is an empty
     /// cell, and the rest are objects with the character as their name and class.
     ///
+    /// If the legend has a `.`, or else a space, that is the floor. It does not block, and it lies
+    /// under the objects too and, in a layer called `"floor"`, under the other tiles.
+    ///
     /// ```
     /// # use onframe::prelude::*;
     /// # let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
+    /// # let grass = brick.clone();
     /// let rows = [
-    ///     "#  oo  #",
-    ///     "#P ##  #",
+    ///     "#..oo..#",
+    ///     "#P.##..#",
     ///     "########",
     /// ];
-    /// let map = Tilemap::from_ascii(&rows, &[('#', &brick)])?;
+    /// let map = Tilemap::from_ascii(&rows, &[('#', &brick), ('.', &grass)])?;
     /// assert_eq!(map.objects("o").count(), 2);
+    /// assert!(!map.is_solid(map.object("P")?.rect.center()));
     /// # anyhow::Ok(())
     /// ```
     pub fn from_ascii(rows: &[impl AsRef<str>], legend: &[(char, &Image)]) -> Result<Self> {
@@ -38,50 +43,71 @@ fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
     let tile_size = (legend.first().map(|(_, image)| image.size()))
         .filter(|size| size.min_element() > 0.0)
         .context("a map's legend must start with an image, which gives the size of a cell")?;
+    let id = |ch| {
+        (1..)
+            .zip(legend)
+            .find_map(|(id, &(key, _))| (key == ch).then_some(id))
+    };
+    let floor = id('.').or(id(' '));
     let mut map = Map {
         tile_size,
         legend: legend.iter().map(|&(_, image)| image.clone()).collect(),
+        floor,
         ..Map::default()
     };
     let (mut kinds, mut objects) = (vec![None], Vec::new());
     let mut overhang = 0.0_f32;
     for &(ch, image) in legend {
         let mut kind = Kind::new(image.clone());
-        kind.class = ch.into();
+        (kind.class, kind.is_floor) = (ch.into(), matches!(ch, ' ' | '.'));
         kind.measure(tile_size);
         overhang = overhang.max(kind.reach(Tile::new(1)));
         kinds.push(Some(kind));
     }
 
-    let mut grid = Grid::default();
-    let mut cells = Vec::new();
+    let (mut tiles, mut beneath) = (Grid::default(), Grid::default());
+    let (mut tile_row, mut floor_row) = (Vec::new(), Vec::new());
     for (y, row) in (0..).zip(rows) {
-        cells.clear();
         for (x, ch) in (0..).zip(row.trim_end_matches(['\r', '\n']).chars()) {
-            let index = legend.iter().position(|&(key, _)| key == ch);
-            cells.push(index.map_or(0, |index| index as u32 + 1));
-            if index.is_none() && !matches!(ch, ' ' | '.') {
-                let rect = Rect::new(ivec2(x, y).as_vec2() * tile_size, tile_size);
-                let (min, max) = (rect.min(), rect.max());
-                objects.push(MapObject {
-                    id: objects.len() as u32 + 1,
-                    name: ch.into(),
-                    class: ch.into(),
-                    rect,
-                    points: vec![min, vec2(max.x, min.y), max, vec2(min.x, max.y)],
-                    visible: true,
-                    ..MapObject::default()
-                });
-            }
+            let (tile, under) = match (ch, id(ch)) {
+                (' ' | '.', tile) => (tile, None),
+                (_, Some(tile)) => (Some(tile), floor),
+                (_, None) => {
+                    let rect = Rect::new(ivec2(x, y).as_vec2() * tile_size, tile_size);
+                    objects.push(object(objects.len() as u32 + 1, ch, rect));
+                    (floor, None)
+                }
+            };
+            tile_row.push(tile.unwrap_or(0));
+            floor_row.push(under.unwrap_or(0));
         }
-        grid.set(ivec2(0, y), &cells);
-        map.size = (map.size).max(vec2(cells.len() as f32, y as f32 + 1.0) * tile_size);
+        map.size = (map.size).max(vec2(tile_row.len() as f32, y as f32 + 1.0) * tile_size);
+        for (grid, row) in [(&mut tiles, &mut tile_row), (&mut beneath, &mut floor_row)] {
+            grid.set(ivec2(0, y), row);
+            row.clear();
+        }
     }
-    map.layers.push(Layer {
-        names: vec!["tiles".into()],
+    let layer = |name: &str, grid, blocking| Layer {
+        names: [name.into()].into(),
         overhang,
+        blocking,
         ..Layer::new(Content::Tiles(grid))
-    });
+    };
+    (map.layers).extend(floor.map(|_| layer("floor", beneath, Some(Blocking::Never))));
+    map.layers.push(layer("tiles", tiles, None));
     (map.kinds, map.objects) = (kinds.into(), objects.into());
     Ok(map)
+}
+
+fn object(id: u32, name: char, rect: Rect) -> MapObject {
+    let (min, max) = (rect.min(), rect.max());
+    MapObject {
+        id,
+        name: name.into(),
+        class: name.into(),
+        rect,
+        points: vec![min, vec2(max.x, min.y), max, vec2(min.x, max.y)],
+        visible: true,
+        ..MapObject::default()
+    }
 }

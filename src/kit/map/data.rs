@@ -9,7 +9,7 @@ use super::grid::{Cells, Grid};
 use super::object::{MapObject, Properties, Tile};
 use crate::canvas::Image;
 use crate::kit::animation::{Clip, Frame, Order};
-use crate::math::{Rect, Vec2, vec2};
+use crate::math::{Affine2, IVec2, Rect, Vec2, vec2};
 use crate::raster::Color;
 
 /// What `set_tile` cannot change is shared between copies.
@@ -34,6 +34,11 @@ pub(crate) struct Map {
     pub legend: Arc<[Image]>,
     /// Whether any layer or tile says that it blocks.
     pub marks_solids: bool,
+    /// Whether any tile has collision shapes, and how far those reach out of their tiles.
+    pub has_shapes: bool,
+    pub shape_overhang: f32,
+    /// The tile that a map made in code has in its first layer, under those of its second.
+    pub floor: Option<u32>,
     pub objects: Arc<Vec<MapObject>>,
     pub properties: Properties,
 }
@@ -41,7 +46,7 @@ pub(crate) struct Map {
 #[derive(Clone)]
 pub(crate) struct Layer {
     /// The names of its groups from the outside in, and its own.
-    pub names: Vec<String>,
+    pub names: Arc<[String]>,
     pub properties: Properties,
     pub visible: bool,
     pub offset: Vec2,
@@ -62,8 +67,29 @@ pub(crate) enum Content {
         image: Image,
         repeat: BVec2,
     },
-    /// A group or a layer of objects.
+    /// The objects that the map draws itself, from the back.
+    Scenery(Arc<[Scenery]>),
+    /// A group, or a layer of objects that are all the game's.
     Nothing,
+}
+
+/// A tile object that means nothing to the game.
+#[derive(Clone)]
+pub(crate) struct Scenery {
+    pub tile: Tile,
+    /// Takes the square from (0, 0) to (1, 1) to where it lies in its layer.
+    pub place: Affine2,
+    pub bounds: Rect,
+    pub opacity: f32,
+}
+
+/// A part of a tile that blocks, in fractions of its image.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
+pub(crate) enum Shape {
+    Box(Rect),
+    /// Clockwise. A line with no inside runs there and back.
+    Polygon(Vec<Vec2>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,8 +114,10 @@ pub(crate) struct Kind {
     pub class: String,
     pub properties: Properties,
     pub blocking: Option<Blocking>,
-    /// The part that blocks, in fractions of the image, if not all.
-    pub hitbox: Option<Rect>,
+    /// With none, all of it blocks.
+    pub shapes: Vec<Shape>,
+    /// It blocks only if it is asked to by name.
+    pub is_floor: bool,
 }
 
 impl Map {
@@ -115,7 +143,7 @@ impl Map {
 impl Layer {
     pub fn new(content: Content) -> Self {
         Self {
-            names: Vec::new(),
+            names: Arc::default(),
             properties: Properties::default(),
             visible: true,
             offset: Vec2::ZERO,
@@ -129,6 +157,12 @@ impl Layer {
 
     pub fn name(&self) -> &str {
         self.names.last().map_or("", |name| name)
+    }
+
+    pub fn set(&mut self, cell: IVec2, tile: u32) {
+        if let Content::Tiles(grid) = &mut self.content {
+            grid.set(cell, &[tile]);
+        }
     }
 
     pub fn grid(&self) -> Option<&Grid> {
@@ -150,7 +184,8 @@ impl Kind {
             class: String::new(),
             properties: Properties::default(),
             blocking: None,
-            hitbox: None,
+            shapes: Vec::new(),
+            is_floor: false,
         }
     }
 

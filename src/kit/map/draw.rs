@@ -2,20 +2,23 @@
 
 use glam::BVec2;
 
-use super::data::{Content, Layer, Map};
+use super::data::{Content, Layer, Map, Scenery};
 use super::grid::Cells;
 use super::object::Tile;
 use super::tilemap::Tilemap;
 use crate::canvas::{Canvas, Digest, Image, TilePen};
+use crate::hint;
 use crate::math::{Affine2, IVec2, Rect, Vec2, vec2};
 use crate::raster::Color;
 
-/// A repeated image is drawn this many times at most along an axis, however far the camera is.
-const MAX_REPEATS: f32 = 2048.0;
+/// From so far away that more copies than this lie along an axis, a repeated image is stretched.
+const MAX_REPEATS: f32 = 512.0;
 
 impl Tilemap {
-    /// Draws the visible tile and image layers, with the map's top left corner at (0, 0).
+    /// Draws the visible layers, with the map's top left corner at (0, 0).
     /// Scroll it with [`Canvas::with_camera`]; only what is in view costs time.
+    ///
+    /// Of the objects it draws only scenery: tile objects with no name and no class.
     ///
     /// ```
     /// # use onframe::prelude::*;
@@ -26,21 +29,30 @@ impl Tilemap {
     /// # anyhow::Ok(())
     /// ```
     pub fn draw(&self, canvas: &mut Canvas) {
-        canvas.one_call(const { Digest::name("map") }, &[&self.size()], &|canvas| {
-            self.draw_layers(canvas, &|layer| layer.visible)
-        });
+        canvas.one_call(
+            const { Digest::name("map") },
+            &[&self.size(), &self.edits()],
+            &|canvas| self.draw_layers(canvas, &|layer| layer.visible),
+        );
     }
 
     /// Draws the named layer even if it is hidden, or the visible layers of the named group.
     /// This puts sprites between layers.
     pub fn draw_layer(&self, canvas: &mut Canvas, name: &str) {
+        if self.map.layers.iter().all(|layer| layer.name() != name) {
+            hint::once(format_args!("{}", self.no_layer(name, false)));
+        }
         let wanted = |layer: &Layer| {
             layer.name() == name || layer.visible && layer.names.iter().any(|n| n == name)
         };
         let call = const { Digest::name("map_layer") };
-        canvas.one_call(call, &[&self.size(), &name], &|canvas| {
+        canvas.one_call(call, &[&self.size(), &name, &self.edits()], &|canvas| {
             self.draw_layers(canvas, &wanted)
         });
+    }
+
+    fn edits(&self) -> Option<u64> {
+        self.edits.map(Digest::finish)
     }
 
     fn draw_layers(&self, canvas: &mut Canvas, wanted: &dyn Fn(&Layer) -> bool) {
@@ -78,6 +90,9 @@ impl Tilemap {
                     Content::Image { image, repeat } => {
                         draw_image(canvas, image, *repeat, view, tint)
                     }
+                    Content::Scenery(all) => (all.iter())
+                        .filter(|scenery| scenery.bounds.overlaps(view))
+                        .for_each(|scenery| map.draw_scenery(canvas, scenery, self.time, tint)),
                     _ if is_flat(layer) => {
                         let tiles = |canvas: &mut Canvas, cells| {
                             for layer in &map.layers[first..next] {
@@ -99,6 +114,18 @@ fn is_flat(layer: &Layer) -> bool {
 }
 
 impl Map {
+    fn draw_scenery(&self, canvas: &mut Canvas, scenery: &Scenery, time: f64, tint: Color) {
+        if let Some(image) = self.kind(scenery.tile).map(|kind| kind.image_at(time)) {
+            let square = placement(
+                scenery.tile,
+                Rect::new((0, 0), (1, 1)),
+                image.size().recip(),
+            );
+            let a = (f32::from(tint.a) * scenery.opacity).round() as u8;
+            canvas.draw_placed(image, scenery.place * square, Color { a, ..tint });
+        }
+    }
+
     fn draw_tiles(&self, canvas: &mut Canvas, layer: &Layer, cells: Cells, time: f64, tint: Color) {
         let Some(grid) = layer.grid() else { return };
         let mut draw = |canvas: &mut Canvas, cell: IVec2, tile| {
@@ -144,14 +171,18 @@ fn placement(tile: Tile, rect: Rect, scale: Vec2) -> Affine2 {
 }
 
 fn draw_image(canvas: &mut Canvas, image: &Image, repeat: BVec2, view: Rect, tint: Color) {
-    let size = image.size();
+    let stretch = view.size / image.size() / MAX_REPEATS;
+    let stretch = Vec2::select(repeat, stretch.max(Vec2::ONE), Vec2::ONE);
+    let size = image.size() * stretch;
     let first = Vec2::select(repeat, (view.min() / size).floor(), Vec2::ZERO);
     let count = Vec2::select(repeat, (view.max() / size).ceil() - first, Vec2::ONE);
-    let count = count.min(Vec2::splat(MAX_REPEATS)).as_ivec2();
+    // Far from (0, 0), rounding can make the count anything.
+    let count = count.min(Vec2::splat(MAX_REPEATS + 2.0)).as_ivec2();
     for y in 0..count.y {
         for x in 0..count.x {
             let corner = (first + vec2(x as f32, y as f32)) * size;
-            canvas.draw_placed(image, Affine2::from_translation(corner), tint);
+            let place = Affine2::from_scale_angle_translation(stretch, 0.0, corner);
+            canvas.draw_placed(image, place, tint);
         }
     }
 }

@@ -1,12 +1,15 @@
 //! The cells of one tile layer, stored only where there are tiles.
 
-use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::math::{IVec2, ivec2};
 
 /// Tiled's own chunk size, to which it rounds the bounds of an infinite map.
 pub(crate) const SIDE: i32 = 16;
+/// A branch of the tree is `1 << BITS` nodes wide and high.
+const BITS: u32 = 3;
+const FAN: i32 = 1 << BITS;
 
 pub(crate) type Chunk = [[u32; SIDE as usize]; SIDE as usize];
 
@@ -23,88 +26,155 @@ impl Cells {
     }
 }
 
-/// A number for every cell of the plane; 0 is empty.
+/// A number for every cell from (0, 0) on; 0 is empty.
+///
+/// Rewind keeps a copy of a changing map for every tick. So this is a tree, of which a change to a
+/// copy duplicates only the way to one chunk.
 #[derive(Clone, Default)]
 pub(crate) struct Grid {
-    /// By row, then column. Shared, since rewind keeps a copy of a changing map for every tick.
-    chunks: BTreeMap<(i32, i32), Arc<Chunk>>,
+    root: Node,
+    /// The levels of branches above the chunks.
+    depth: u32,
 }
 
-fn split(cell: IVec2) -> ((i32, i32), usize, usize) {
-    let key = (cell.y.div_euclid(SIDE), cell.x.div_euclid(SIDE));
-    let [x, y] = [cell.x, cell.y].map(|n| n.rem_euclid(SIDE) as usize);
-    (key, x, y)
+#[derive(Clone, Default)]
+enum Node {
+    #[default]
+    Empty,
+    Chunk(Arc<Chunk>),
+    Branch(Arc<[[Node; FAN as usize]; FAN as usize]>),
+}
+
+/// The column and row, in its branch at `level`, of the way to a chunk.
+fn turn(chunk: IVec2, level: u32) -> [usize; 2] {
+    [chunk.x, chunk.y].map(|n| (n >> (level * BITS) & (FAN - 1)) as usize)
 }
 
 impl Grid {
     pub fn get(&self, cell: IVec2) -> u32 {
-        let (key, x, y) = split(cell);
-        self.chunks.get(&key).map_or(0, |chunk| chunk[y][x])
+        let chunk = self.chunk(cell.div_euclid(IVec2::splat(SIDE)));
+        chunk.map_or(0, |c| c[(cell.y % SIDE) as usize][(cell.x % SIDE) as usize])
     }
 
-    /// The stored chunks that hold cells of `area`.
-    pub fn chunks_under(&self, area: Cells) -> impl Iterator<Item = &Arc<Chunk>> + Clone {
-        let (((top, left), ..), ((bottom, right), ..)) = (split(area.min), split(area.max - 1));
-        (top..=bottom)
-            .flat_map(move |y| (left..=right).filter_map(move |x| self.chunks.get(&(y, x))))
+    /// The chunk at a column and row of chunks.
+    #[inline]
+    pub fn chunk(&self, at: IVec2) -> Option<&Arc<Chunk>> {
+        let mut node = self.spans(at).then_some(&self.root)?;
+        for level in (0..self.depth).rev() {
+            let (Node::Branch(nodes), [x, y]) = (node, turn(at, level)) else {
+                return None;
+            };
+            node = &nodes[y][x];
+        }
+        match node {
+            Node::Chunk(chunk) => Some(chunk),
+            _ => None,
+        }
     }
 
-    /// Writes `row` from `cell` rightwards.
+    fn spans(&self, chunk: IVec2) -> bool {
+        (chunk.x | chunk.y) >> (self.depth * BITS) == 0
+    }
+
+    fn node_mut(&mut self, chunk: IVec2) -> &mut Node {
+        fn child(node: &mut Node, [x, y]: [usize; 2]) -> &mut Node {
+            if let Node::Branch(nodes) = node {
+                return &mut Arc::make_mut(nodes)[y][x];
+            }
+            *node = Node::Branch(Arc::default());
+            child(node, [x, y])
+        }
+        while !self.spans(chunk) {
+            let smaller = std::mem::take(&mut self.root);
+            *child(&mut self.root, [0, 0]) = smaller;
+            self.depth += 1;
+        }
+        let levels = (0..self.depth).rev();
+        levels.fold(&mut self.root, |node, level| {
+            child(node, turn(chunk, level))
+        })
+    }
+
+    /// Writes `row` rightwards from `cell`, which is not negative.
     pub fn set(&mut self, mut cell: IVec2, mut row: &[u32]) {
         while !row.is_empty() {
-            let (key, x, y) = split(cell);
+            let (at, [x, y]) = (cell / SIDE, (cell % SIDE).to_array().map(|n| n as usize));
             let part;
             (part, row) = row.split_at(row.len().min(SIDE as usize - x));
-            if part.iter().any(|&tile| tile != 0) || self.chunks.contains_key(&key) {
-                let chunk = Arc::make_mut(self.chunks.entry(key).or_default());
-                chunk[y][x..x + part.len()].copy_from_slice(part);
+            let stored = self.chunk(at).map_or(&[0; _], |chunk| &chunk[y]);
+            if stored[x..x + part.len()] != *part {
+                let node = self.node_mut(at);
+                if let Node::Empty = node {
+                    *node = Node::Chunk(Arc::default());
+                }
+                if let Node::Chunk(chunk) = node {
+                    Arc::make_mut(chunk)[y][x..x + part.len()].copy_from_slice(part);
+                }
             }
             cell.x += part.len() as i32;
         }
     }
 
-    /// The top left cell of every chunk that was given a tile.
-    #[cfg(feature = "tiled")]
-    pub fn corners(&self) -> impl Iterator<Item = IVec2> {
-        self.chunks.keys().map(|&(y, x)| ivec2(x, y) * SIDE)
+    /// Gives `visit` each stored chunk among some columns of one row of chunks, from the left.
+    fn chunks_in_row(
+        &self,
+        row: i32,
+        columns: RangeInclusive<i32>,
+        visit: &mut impl FnMut(i32, &Arc<Chunk>),
+    ) {
+        fn descend(
+            node: &Node,
+            (level, at): (u32, IVec2),
+            columns: &RangeInclusive<i32>,
+            visit: &mut impl FnMut(i32, &Arc<Chunk>),
+        ) {
+            match node {
+                Node::Empty => {}
+                Node::Chunk(chunk) => visit(at.x, chunk),
+                Node::Branch(nodes) => {
+                    let (shift, [_, y]) = ((level - 1) * BITS, turn(at, level - 1));
+                    let [first, last] =
+                        [columns.start(), columns.end()].map(|x| (x - at.x) >> shift);
+                    for x in first.max(0)..=last.min(FAN - 1) {
+                        let below = (level - 1, at + ivec2(x << shift, 0));
+                        descend(&nodes[y][x as usize], below, columns, visit);
+                    }
+                }
+            }
+        }
+        if self.spans(ivec2(*columns.start(), row)) {
+            descend(&self.root, (self.depth, ivec2(0, row)), &columns, visit);
+        }
     }
 
-    /// Moves every tile by a whole number of chunks.
-    #[cfg(feature = "tiled")]
-    pub fn shift(&mut self, cells: IVec2) {
-        let by = cells / SIDE;
-        let chunks = std::mem::take(&mut self.chunks).into_iter();
-        self.chunks = chunks
-            .map(|((y, x), c)| ((y + by.y, x + by.x), c))
-            .collect();
+    /// The stored chunks that hold cells of a small `area`.
+    pub fn chunks_under(&self, area: Cells) -> impl Iterator<Item = &Arc<Chunk>> + Clone {
+        let (min, max) = (area.min / SIDE, (area.max - 1) / SIDE);
+        let row = move |y| (min.x..=max.x).filter_map(move |x| self.chunk(ivec2(x, y)));
+        (min.y..=max.y).flat_map(row)
     }
 
     /// Gives `visit` the stored runs of cells inside `area`, each with its first cell, in reading
-    /// order. The cost follows what is stored there, however large the area is.
+    /// order. The cost follows what is stored there, however wide the area is.
     pub fn runs(&self, area: Cells, mut visit: impl FnMut(IVec2, &[u32])) {
         if area.is_empty() {
             return;
         }
-        let ((mut row, left), ..) = split(area.min);
-        let ((bottom, right), ..) = split(area.max - 1);
-        while row <= bottom {
-            match self.chunks.range((row, left)..).next() {
-                Some((&(next, _), _)) if next <= bottom => row = next,
-                _ => return,
-            }
-            let band = self.chunks.range((row, left)..=(row, right));
-            for y in area.min.y.max(row * SIDE)..area.max.y.min((row + 1) * SIDE) {
-                for (&(_, column), chunk) in band.clone() {
-                    let x = column * SIDE;
-                    let (from, to) = (area.min.x.max(x), area.max.x.min(x + SIDE));
-                    let cells = &chunk[(y - row * SIDE) as usize];
-                    visit(
-                        ivec2(from, y),
-                        &cells[(from - x) as usize..(to - x) as usize],
-                    );
-                }
-            }
-            row += 1;
+        let columns = area.min.x / SIDE..=(area.max.x - 1) / SIDE;
+        let mut y = area.min.y;
+        while y < area.max.y {
+            let mut next = (y / SIDE + 1) * SIDE;
+            self.chunks_in_row(y / SIDE, columns.clone(), &mut |column, chunk| {
+                let x = column * SIDE;
+                let (from, to) = (area.min.x.max(x), area.max.x.min(x + SIDE));
+                let cells = &chunk[(y % SIDE) as usize];
+                visit(
+                    ivec2(from, y),
+                    &cells[(from - x) as usize..(to - x) as usize],
+                );
+                next = y + 1;
+            });
+            y = next;
         }
     }
 
@@ -118,21 +188,56 @@ impl Grid {
     }
 }
 
+#[cfg(feature = "tiled")]
+impl Grid {
+    /// Every chunk that was given a tile, with its top left cell.
+    pub fn chunks(&self) -> Vec<(IVec2, Arc<Chunk>)> {
+        let (mut all, side) = (Vec::new(), 1 << (self.depth * BITS));
+        for y in 0..side {
+            self.chunks_in_row(y, 0..=side, &mut |x, chunk| {
+                all.push((ivec2(x, y) * SIDE, chunk.clone()));
+            });
+        }
+        all
+    }
+
+    /// Moves every tile by a whole number of chunks.
+    pub fn shift(&mut self, cells: IVec2) {
+        for (corner, chunk) in std::mem::take(self).chunks() {
+            *self.node_mut((corner + cells) / SIDE) = Node::Chunk(chunk);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
+    use crate::math::Rng;
 
     #[test]
-    fn changing_a_copy_duplicates_one_chunk_and_leaves_the_original() {
-        let mut original = Grid::default();
-        original.set(IVec2::ZERO, &[1; 48]);
-        let mut copy = original.clone();
-        copy.set(ivec2(20, 0), &[2]);
-        assert_eq!(
-            [&original, &copy].map(|grid| grid.get(ivec2(20, 0))),
-            [1, 2]
-        );
-        let owners: Vec<_> = copy.chunks.values().map(Arc::strong_count).collect();
-        assert_eq!(owners, [2, 1, 2]);
+    fn a_grid_and_its_earlier_copies_each_hold_what_was_put_in_them() {
+        let mut rng = Rng::new(1);
+        let mut point = |side: u64| ivec2(rng.below(side) as i32, rng.below(side) as i32);
+        for side in [10, 100, 1500, 70_000] {
+            let (mut grid, mut plain) = (Grid::default(), BTreeMap::new());
+            let mut copies = Vec::new();
+            for tile in 1..200 {
+                let cell = point(side);
+                grid.set(cell, &[tile; 20]);
+                plain.extend((0..20).map(|x| ((cell.y, cell.x + x), tile)));
+                copies.extend((tile % 20 == 1).then(|| (grid.clone(), plain.clone())));
+            }
+            for (grid, mut plain) in copies {
+                assert!(plain.iter().all(|(&(y, x), &t)| grid.get(ivec2(x, y)) == t));
+                assert_eq!(grid.get(IVec2::NEG_ONE), 0);
+                let (min, max) = (point(side) / 2, point(side * 2));
+                let mut found = Vec::new();
+                grid.tiles(Cells { min, max }, |at, t| found.push(((at.y, at.x), t)));
+                plain.retain(|(y, x), _| (min.x..max.x).contains(x) && (min.y..max.y).contains(y));
+                assert_eq!(found, Vec::from_iter(plain));
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Tile maps: reading, changing, drawing and moving through them.
+//! Tile maps: their data, drawing, collision and search.
 
 mod ascii;
 mod blocks;
@@ -6,7 +6,10 @@ pub(crate) mod data;
 mod draw;
 pub(crate) mod grid;
 mod object;
+mod path;
+mod ray;
 mod slide;
+mod solids;
 mod tilemap;
 
 pub use object::{MapObject, Properties, Tile};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::math::{Rect, Vec2};
 
@@ -101,11 +102,12 @@ pub struct MapObject {
 
 /// The custom properties of a map, layer, tile or object.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Properties(pub(crate) BTreeMap<String, String>);
+pub struct Properties(pub(crate) Arc<BTreeMap<String, String>>);
 
 impl Properties {
     /// The property as a number, `bool` or `String`; `None` if it is missing or is not one.
-    /// A member of a class is named `"property.member"`.
+    /// A member of a class is named `"property.member"`, and the items of a list `"property.0"`
+    /// and so on.
     ///
     /// ```
     /// # use onframe::prelude::*;

@@ -1,20 +1,22 @@
 //! Moving a rectangle through a map's solid tiles.
 
-use anyhow::{Result, ensure};
+use glam::{DVec2, dvec2};
 
-use super::data::{Blocking, Kind, Layer};
-use super::grid::Cells;
-use super::object::Tile;
+use super::solids::Piece;
 use super::tilemap::Tilemap;
-use crate::math::{IntoVec2, Rect, Vec2, vec2};
+use crate::math::{IntoVec2, Rect, Vec2};
 
-/// The longest stretch of a move whose surroundings are searched in one go.
-const LEG_CELLS: f32 = 8.0;
+/// The most rise for each step across that still makes a floor or a ceiling: about 56 degrees.
+const STEEPEST: f64 = 1.51;
+/// Shapes drawn by hand never quite meet, so a body steps over a ledge of this much of a cell.
+const LEDGE: f32 = 0.05;
+/// A body that has met this many things without moving is wedged between them.
+const MAX_STALLS: u32 = 8;
 
 /// What a body ran into during [`Tilemap::move_and_slide`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Contacts {
-    /// It was stopped while moving down.
+    /// It was stopped while moving down, or it walked along a slope.
     pub floor: bool,
     /// It was stopped while moving left or right.
     pub wall: bool,
@@ -22,67 +24,41 @@ pub struct Contacts {
     pub ceiling: bool,
 }
 
-/// A body on its way, along x and y. `f64` keeps a long way from blurring a near wall.
-struct Sweep {
-    pos: [f64; 2],
-    size: [f64; 2],
-    motion: [f64; 2],
+struct Body<'a> {
+    map: &'a Tilemap,
+    pos: DVec2,
+    size: DVec2,
     /// Edges this near count as touching, since a body's position is rounded to `f32`.
     slack: f64,
+    /// The highest ledge that it steps over; `None` among whole tiles, which meet exactly.
+    ledge: Option<f64>,
 }
 
-fn wide(point: Vec2) -> [f64; 2] {
-    [point.x.into(), point.y.into()]
-}
-
-fn narrow([x, y]: [f64; 2]) -> Vec2 {
-    vec2(x as f32, y as f32)
-}
-
-/// Hits sort by time. At one time a face comes before a bare corner, or every seam would snag.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy)]
 struct Hit {
     time: f64,
-    corner: bool,
+    touch: Touch,
+    /// The axis along which the body is blocked.
     axis: usize,
-    /// Where the body stops along that axis.
-    stop: f64,
+    /// Whether it is blocked towards higher numbers: down, or to the right.
+    forwards: bool,
+    piece: Piece,
+}
+
+/// Of hits at one time, the first of these counts, or every seam would snag.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Touch {
+    Slope,
+    Face,
+    Corner,
 }
 
 impl Tilemap {
-    /// This map with the named layer, group or class of tiles made solid.
-    ///
-    /// A layer or tile is also solid if in Tiled it has the class or true property `solid`, or the
-    /// tile has a collision shape. While nothing at all is marked, every tile is solid.
-    ///
-    /// ```
-    /// # use onframe::prelude::*;
-    /// # let brick = Image::from_rgba(8, 8, &[200; 8 * 8 * 4])?;
-    /// # let water = brick.clone();
-    /// let map = Tilemap::from_ascii(&["#~"], &[('#', &brick), ('~', &water)])?.solid("#")?;
-    /// assert!(map.is_solid((4, 4)) && !map.is_solid((12, 4)));
-    /// # anyhow::Ok(())
-    /// ```
-    pub fn solid(mut self, name: &str) -> Result<Self> {
-        let mut names = self.map.layers.iter().flat_map(|layer| &layer.names);
-        ensure!(
-            names.any(|n| n == name) || self.find_tile(name).is_some(),
-            "the map has no layer or class of tiles called {name:?}"
-        );
-        let names = self.solid_names.iter().cloned();
-        self.solid_names = names.chain([name.to_owned()]).collect();
-        Ok(self)
-    }
-
-    /// Whether a [solid](Tilemap::solid) tile, or a one-way platform, covers a point in pixels.
-    pub fn is_solid(&self, pos: impl IntoVec2) -> bool {
-        let (pos, mut solid) = (pos.into_vec2(), false);
-        self.blocks(pos, pos, &mut |block, _| solid |= block.contains(pos));
-        solid
-    }
-
     /// Moves `body` by `motion` pixels. It stops at [solid](Tilemap::solid) tiles and slides along
     /// them, at any speed. A body that starts inside a tile is free to leave it.
+    ///
+    /// On a slope it keeps its speed across, and stays on the ground while `motion` points down.
+    /// A slope of more than 56 degrees is a wall.
     ///
     /// ```
     /// # use onframe::prelude::*;
@@ -98,149 +74,270 @@ impl Tilemap {
         self.slide(body, motion.into_vec2())
     }
 
-    fn slide(&self, body: &mut Rect, motion: Vec2) -> Contacts {
+    fn slide(&self, rect: &mut Rect, motion: Vec2) -> Contacts {
         let slack = f64::from(self.size().max_element() * 2.0 * f32::EPSILON) + 1e-4;
-        let mut sweep = Sweep {
-            pos: wide(body.min()),
+        let mut body = Body {
+            map: self,
+            pos: rect.min().into(),
             // A mere point would slip down the seam between two tiles.
-            size: wide(body.size.abs()).map(|side| side.max(4.0 * slack)),
-            motion: wide(motion).map(|d| {
-                if d.is_nan() {
-                    0.0
-                } else {
-                    d.clamp(-1e30, 1e30)
-                }
-            }),
+            size: rect.size.abs().as_dvec2().max(DVec2::splat(4.0 * slack)),
             slack,
+            ledge: (self.map.has_shapes).then(|| f64::from(self.tile_size().y * LEDGE) + slack),
         };
-        let mut contacts = Contacts::default();
-        // Each hit ends the motion along one axis.
-        while sweep.motion != [0.0; 2] {
-            let first = self.first_hit(&sweep, 0.0, 1.0);
-            let time = first.map_or(1.0, |hit| hit.time);
-            for axis in 0..2 {
-                sweep.pos[axis] += sweep.motion[axis] * time;
+        let sane = |d: f64| {
+            if d.is_nan() {
+                0.0
+            } else {
+                d.clamp(-1e30, 1e30)
             }
-            let Some(Hit { axis, stop, .. }) = first else {
-                break;
-            };
-            match axis {
-                0 => contacts.wall = true,
-                _ if sweep.motion[1] > 0.0 => contacts.floor = true,
-                _ => contacts.ceiling = true,
-            }
-            sweep.pos[axis] = stop;
-            sweep.motion[axis] = 0.0;
-            sweep.motion[1 - axis] *= 1.0 - time;
+        };
+        let contacts = body.slide(motion.as_dvec2().map(sane));
+        rect.pos = body.pos.as_vec2() - rect.size.min(Vec2::ZERO);
+        contacts
+    }
+}
+
+impl Contacts {
+    fn note(&mut self, axis: usize, forwards: bool) {
+        match (axis, forwards) {
+            (0, _) => self.wall = true,
+            (_, true) => self.floor = true,
+            (_, false) => self.ceiling = true,
         }
-        body.pos = narrow(sweep.pos) - body.size.min(Vec2::ZERO);
+    }
+}
+
+impl Body<'_> {
+    fn slide(&mut self, motion: DVec2) -> Contacts {
+        let (start, mut contacts, mut sloped) = (self.pos, Contacts::default(), false);
+        // What is left of the motion; the next step; and the share of the first that it uses up.
+        let (mut left, mut step, mut share) = (motion, motion, 1.0);
+        let mut stalls = 0;
+        while left != DVec2::ZERO {
+            let (hit, heading) = (self.first_hit(self.pos, step, left), left);
+            let time = hit.map_or(1.0, |hit| hit.time);
+            self.pos += step * time;
+            left *= 1.0 - share * time;
+            let moved = (step * time).abs().max_element() > self.slack;
+            stalls = if moved { 0 } else { stalls + 1 };
+            (step, share) = (left, 1.0);
+            let Some(hit) = hit else { continue };
+            if stalls > MAX_STALLS {
+                let axis = usize::from(left.x == 0.0);
+                contacts.note(axis, motion.y >= 0.0);
+                (left[axis], step[axis]) = (0.0, 0.0);
+                continue;
+            }
+            if let Some(down) = self.step_over(&hit, heading) {
+                self.pos.y += down;
+                contacts.floor |= motion.y > 0.0;
+                (left.y, step.y) = (0.0, 0.0);
+                continue;
+            }
+            let axis = hit.axis;
+            // A jump that grazes a slope has not landed, nor has a fall along one met a wall.
+            let against = if hit.forwards {
+                motion[axis]
+            } else {
+                -motion[axis]
+            };
+            if against > 0.0 || against == 0.0 && axis == 1 && hit.forwards {
+                contacts.note(axis, hit.forwards);
+            }
+            (left[axis], step[axis]) = (0.0, 0.0);
+            self.rest_against(&hit);
+            sloped |= hit.piece.is_slope();
+            if hit.touch == Touch::Slope && left != DVec2::ZERO {
+                (step, share) = self.follow(&hit, left[1 - axis]);
+            }
+        }
+        if motion.y > 0.0 && self.pos.x != start.x {
+            contacts.floor |= self.keep_to_ground(start, contacts.floor, sloped);
+        }
         contacts
     }
 
-    /// The first hit between two times. A long way is halved again and again, so that the cost
-    /// follows the distance travelled inside the map, and not the area that a diagonal spans.
-    fn first_hit(&self, sweep: &Sweep, start: f64, end: f64) -> Option<Hit> {
-        let at = |time: f64| narrow([0, 1].map(|i| sweep.pos[i] + sweep.motion[i] * time));
-        let (from, to) = (at(start), at(end));
-        let (min, max) = (from.min(to), from.max(to) + narrow(sweep.size));
-        let (leg, middle) = ((to - from).abs() / self.tile_size(), start.midpoint(end));
-        if leg.max_element() > LEG_CELLS && start < middle && middle < end {
-            let near = |layer: &Layer| self.cells_touching(layer, min, max);
-            if self.map.layers.iter().all(|layer| near(layer).is_empty()) {
-                return None;
-            }
-            let early = self.first_hit(sweep, start, middle);
-            return early.or_else(|| self.first_hit(sweep, middle, end));
-        }
-        let mut first = None::<Hit>;
-        self.blocks(min, max, &mut |block, blocking| {
-            if let Some(hit) = sweep.hit(wide(block.min()), wide(block.max()))
-                && hit.time <= end
-                && (blocking == Blocking::Always || hit.axis == 1 && sweep.motion[1] > 0.0)
-                && first.is_none_or(|first| hit < first)
-            {
-                first = Some(hit);
-            }
-        });
-        first
-    }
-
-    fn cells_touching(&self, layer: &Layer, min: Vec2, max: Vec2) -> Cells {
-        (self.map).cells_near(layer, min - layer.offset - 1.0, max - layer.offset + 1.0)
-    }
-
-    /// Gives `visit` everything that blocks and may touch the rectangle from `min` to `max`.
-    fn blocks(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Rect, Blocking)) {
-        let map = &*self.map;
-        let named = |name: &String| self.solid_names.contains(name);
-        let everything = !map.marks_solids && self.solid_names.is_empty();
-        for layer in &map.layers {
-            let Some(grid) = layer.grid() else { continue };
-            if layer.blocking == Some(Blocking::Never) {
-                continue;
-            }
-            let whole = everything || layer.names.iter().any(named);
-            grid.tiles(self.cells_touching(layer, min, max), |cell, tile| {
-                let tile = Tile::unpack(tile);
-                let Some(kind) = map.kind(tile) else { return };
-                let by_code = (whole || named(&kind.class)).then_some(Blocking::Always);
-                let blocking = match (kind.blocking.or(layer.blocking).or(by_code), kind.hitbox) {
-                    (Some(Blocking::Never), _) | (None, None) => return,
-                    (blocking, _) => blocking.unwrap_or(Blocking::Always),
-                };
-                let corner = (cell.as_vec2() + Vec2::Y) * map.tile_size + layer.offset;
-                visit(hitbox(kind, tile, corner), blocking);
-            });
-        }
-    }
-}
-
-fn hitbox(kind: &Kind, tile: Tile, bottom_left: Vec2) -> Rect {
-    let whole = kind.place(&kind.image, tile, bottom_left);
-    let Some(part) = kind.hitbox else {
-        return whole;
-    };
-    let [a, b] = [part.min(), part.max()].map(|p| {
-        let p = if tile.flip_diagonal {
-            vec2(p.y, p.x)
-        } else {
-            p
+    /// Takes the rounding out of the body's place.
+    fn rest_against(&mut self, hit: &Hit) {
+        let Hit { axis, piece, .. } = *hit;
+        self.pos[axis] = match (hit.touch, hit.forwards) {
+            (Touch::Slope, _) => self.pos[axis] - self.gap(self.pos, &piece) / piece.normal[axis],
+            (_, true) => piece.min[axis] - self.size[axis],
+            (_, false) => piece.max[axis],
         };
-        let flip = |n: f32, on| if on { 1.0 - n } else { n };
-        whole.pos + vec2(flip(p.x, tile.flip_x), flip(p.y, tile.flip_y)) * whole.size
-    });
-    Rect::new(a, b - a)
-}
+    }
 
-impl Sweep {
-    /// When the body first pushes into the block from `min` to `max`, if it does.
-    fn hit(&self, min: [f64; 2], max: [f64; 2]) -> Option<Hit> {
-        let mut enter = [f64::NEG_INFINITY; 2];
-        let mut leave = f64::INFINITY;
-        for axis in 0..2 {
-            // The two overlap along this axis while the distance moved is between these.
-            let [low, high] = [min[axis] - self.size[axis], max[axis]]
-                .map(|edge| edge - self.pos[axis])
-                .map(|gap| if gap.abs() < self.slack { 0.0 } else { gap });
-            let motion = self.motion[axis];
-            if motion != 0.0 {
-                enter[axis] = (low / motion).min(high / motion);
-                leave = leave.min((low / motion).max(high / motion));
-            } else if low >= 0.0 || high <= 0.0 {
-                return None;
-            }
+    /// The corner of the body that faces a slope.
+    fn corner(&self, pos: DVec2, slope: &Piece) -> DVec2 {
+        DVec2::select(slope.normal.cmplt(DVec2::ZERO), pos + self.size, pos)
+    }
+
+    /// How far that corner is from the slope's line.
+    fn gap(&self, pos: DVec2, slope: &Piece) -> f64 {
+        slope.normal.dot(self.corner(pos, slope)) - slope.level()
+    }
+
+    /// The step along a slope that goes `distance` along the free axis, or else to the slope's
+    /// end, and its share of that distance.
+    fn follow(&self, hit: &Hit, distance: f64) -> (DVec2, f64) {
+        let (Hit { axis, piece, .. }, free) = (*hit, 1 - hit.axis);
+        let corner = self.corner(self.pos, &piece)[free];
+        let room = match distance > 0.0 {
+            true => piece.max[free] - corner,
+            false => corner - piece.min[free],
+        };
+        let share = (room.max(self.slack / 4.0) / distance.abs()).min(1.0);
+        let mut step = DVec2::splat(distance * share);
+        step[axis] *= -piece.normal[free] / piece.normal[axis];
+        (step, share)
+    }
+
+    /// Lowers a body that walked from `start` onto a slope that fell away beneath it.
+    fn keep_to_ground(&mut self, start: DVec2, landed: bool, sloped: bool) -> bool {
+        let Some(ledge) = self.ledge else {
+            return false;
+        };
+        let floor = |pos, reach| {
+            let hit = self.first_hit(pos, dvec2(0.0, reach), DVec2::Y);
+            hit.filter(|hit| hit.axis == 1)
+        };
+        let reach = (self.pos.x - start.x).abs() * STEEPEST + ledge;
+        let Some(below) = floor(self.pos, reach) else {
+            return false;
+        };
+        let (before, drop) = (floor(start, 8.0 * self.slack), below.time * reach);
+        let sloped = sloped || below.piece.is_slope() || before.is_some_and(|h| h.piece.is_slope());
+        let keeps = (landed || before.is_some()) && (sloped || drop <= ledge);
+        if keeps {
+            self.pos.y += drop;
+            self.rest_against(&below);
         }
-        // Exactly on a corner, the body lands.
-        let axis = usize::from(enter[1] >= enter[0]);
-        let time = enter[axis];
-        (0.0..leave).contains(&time).then(|| Hit {
-            time,
-            corner: enter[0] == enter[1],
-            axis,
-            stop: match self.motion[axis] > 0.0 {
-                true => min[axis] - self.size[axis],
-                false => max[axis],
-            },
+        keeps
+    }
+
+    /// What a step from `pos` meets first, for a body whose own motion is `heading`.
+    fn first_hit(&self, pos: DVec2, step: DVec2, heading: DVec2) -> Option<Hit> {
+        let order = |hit: &Hit| (hit.time, hit.touch, hit.axis);
+        let way = [pos, self.size, step];
+        self.map.along(way, [0.0, 1.0], &mut |min, max, end| {
+            let mut first = None::<Hit>;
+            self.map.solids(min, max, &mut |solid| {
+                solid.pieces(|piece| {
+                    if let Some(hit) = self.hit(pos, step, piece)
+                        && hit.time <= end
+                        && (!solid.one_way || heading.y >= 0.0 && self.is_above(pos, step, &hit))
+                        && first.is_none_or(|first| order(&hit) < order(&first))
+                    {
+                        first = Some(hit);
+                    }
+                });
+            });
+            first
         })
     }
+
+    /// Whether a step meets a piece from above, or at least near enough to step onto it.
+    fn is_above(&self, pos: DVec2, step: DVec2, hit: &Hit) -> bool {
+        let (pos, piece) = (pos + step * hit.time, &hit.piece);
+        let mut sunk = pos.y + self.size.y - piece.min.y;
+        if piece.is_slope() && piece.normal.y < 0.0 {
+            sunk = sunk.min(self.gap(pos, piece) / piece.normal.y);
+        }
+        match hit.axis {
+            0 => self.ledge.is_some_and(|ledge| sunk < ledge),
+            _ => hit.forwards,
+        }
+    }
+
+    /// How far down the body must go to pass a wall that barely reaches its feet or head.
+    fn step_over(&self, hit: &Hit, heading: DVec2) -> Option<f64> {
+        let ledge = (self.ledge).filter(|_| hit.axis == 0 && heading.x != 0.0)?;
+        let go = |pos: DVec2, step| {
+            let hit = self.first_hit(pos, step, step);
+            (pos + step * hit.map_or(1.0, |hit| hit.time), hit)
+        };
+        let mut sides = [-ledge, ledge].into_iter().filter(|y| y * heading.y <= 0.0);
+        sides.find_map(|y| {
+            let (aside, _) = go(self.pos, dvec2(0.0, y));
+            // Further than the step aside would let it go on any slope that is a wall.
+            let (ahead, wall) = go(aside, dvec2(0.7 * ledge.copysign(heading.x), 0.0));
+            let (back, _) = go(ahead, dvec2(0.0, self.pos.y - aside.y));
+            wall.is_none_or(|hit| hit.axis == 1)
+                .then_some(back.y - self.pos.y)
+        })
+    }
+
+    /// When a step from `pos` first pushes into `piece`, if it does.
+    fn hit(&self, pos: DVec2, step: DVec2, piece: Piece) -> Option<Hit> {
+        // A step along a slope is parallel to it only to within rounding.
+        let towards = piece.normal.dot(step);
+        let towards = if towards.abs() < 1e-9 * step.length() {
+            0.0
+        } else {
+            towards
+        };
+        if towards > 0.0 {
+            return None;
+        }
+        let (low, high) = (piece.min - self.size - pos, piece.max - pos);
+        let [enter_x, leave_x] = self.overlap(low.x, high.x, step.x)?;
+        let [enter_y, leave_y] = self.overlap(low.y, high.y, step.y)?;
+        let [enter_slope, leave_slope] = if piece.is_slope() {
+            let high = -self.gap(pos, &piece);
+            self.overlap(high - piece.normal.abs().dot(self.size), high, towards)?
+        } else {
+            [f64::NEG_INFINITY, f64::INFINITY]
+        };
+        let time = enter_x.max(enter_y).max(enter_slope);
+        if !(0.0..leave_x.min(leave_y).min(leave_slope)).contains(&time) {
+            return None;
+        }
+        let (touch, axis) = match time {
+            _ if (enter_slope - time) * towards < self.slack => {
+                (Touch::Slope, usize::from(!is_steep(&piece)))
+            }
+            // Exactly on a corner, the body lands.
+            _ if enter_x == enter_y => (Touch::Corner, 1),
+            _ => (Touch::Face, usize::from(enter_y > enter_x)),
+        };
+        let forwards = match touch {
+            Touch::Slope => piece.normal[axis] < 0.0,
+            _ => step[axis] > 0.0,
+        };
+        Some(Hit {
+            time,
+            touch,
+            axis,
+            forwards,
+            piece,
+        })
+    }
+
+    /// The times at which a `step` along one axis enters and leaves the span from `low` to `high`.
+    fn overlap(&self, low: f64, high: f64, step: f64) -> Option<[f64; 2]> {
+        let [low, high] = [low, high].map(|gap| if gap.abs() < self.slack { 0.0 } else { gap });
+        if step == 0.0 {
+            return (low < 0.0 && high > 0.0).then_some([f64::NEG_INFINITY, f64::INFINITY]);
+        }
+        let (mut near, mut far) = if step > 0.0 {
+            (low, high)
+        } else {
+            (-high, -low)
+        };
+        if self.ledge.is_some() {
+            // A slope leads a body right past the corners of the tiles beneath it, which must not
+            // catch it, and rounding may leave it a little deeper in them than elsewhere.
+            far -= self.slack / 2.0;
+            near = if near > -3.0 * self.slack {
+                near.max(0.0)
+            } else {
+                near
+            };
+        }
+        Some([near / step.abs(), far / step.abs()])
+    }
+}
+
+fn is_steep(slope: &Piece) -> bool {
+    slope.normal.x.abs() > STEEPEST * slope.normal.y.abs()
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::blocks::Blocks;
-use super::data::{Content, Layer, Map};
+use super::data::{Layer, Map};
 use super::grid::Grid;
 use super::object::{MapObject, Properties, Tile};
-use crate::canvas::Image;
+use crate::canvas::{Digest, Image};
+use crate::hint;
 use crate::math::{IVec2, IntoVec2, Number, Rect, Vec2};
 use crate::raster::Color;
 use crate::storage::{Current, Reloadable};
@@ -31,6 +32,8 @@ use crate::storage::{Current, Reloadable};
 pub struct Tilemap {
     pub(super) map: Current<Map>,
     pub(super) blocks: Blocks,
+    /// A hash of the calls to `set_tile`, by which a replay's checks notice a changed map.
+    pub(super) edits: Option<Digest>,
     /// These two are not part of the map, so they outlast a reload.
     pub(super) time: f64,
     pub(super) solid_names: Arc<[String]>,
@@ -41,6 +44,7 @@ impl Tilemap {
         Self {
             map: Current::new(map),
             blocks: Blocks::default(),
+            edits: None,
             time: 0.0,
             solid_names: Arc::default(),
         }
@@ -100,14 +104,14 @@ impl Tilemap {
     /// The tile at a column and row of the named layer, if there is one.
     pub fn tile(&self, layer: &str, cell: impl IntoVec2) -> Option<Tile> {
         let cell = cell.into_vec2().floor().as_ivec2();
-        let tile = Tile::unpack(self.tile_layer(layer)?.2.get(cell));
+        let tile = Tile::unpack(self.hinted_layer(layer)?.2.get(cell));
         (tile.id != 0).then_some(tile)
     }
 
     /// Each cell of the named layer that holds a tile and overlaps `area`, which is in pixels.
     pub fn tiles_in(&self, layer: &str, area: Rect) -> Vec<(IVec2, Tile)> {
         let mut found = Vec::new();
-        if let Some((_, Layer { offset, .. }, grid)) = self.tile_layer(layer) {
+        if let Some((_, Layer { offset, .. }, grid)) = self.hinted_layer(layer) {
             let cells = (self.map).cells_under(area.min() - offset, area.max() - offset);
             grid.tiles(cells, |cell, tile| found.push((cell, Tile::unpack(tile))));
         }
@@ -135,10 +139,8 @@ impl Tilemap {
     }
 
     fn put(&mut self, layer: &str, cell: Vec2, tile: Option<Tile>) -> Result<()> {
-        let Some((index, ..)) = self.tile_layer(layer) else {
-            let layers = self.map.layers.iter().filter(|l| l.grid().is_some());
-            let names: Vec<_> = layers.map(Layer::name).collect();
-            bail!("the map has no tile layer {layer:?}; it has {names:?}");
+        let Some((index, _, grid)) = self.tile_layer(layer) else {
+            bail!("{}", self.no_layer(layer, true));
         };
         let count = self.size() / self.tile_size();
         ensure!(
@@ -150,13 +152,40 @@ impl Tilemap {
             Some((tile, None)) => bail!("the map has no tile {}", tile.id),
             None => 0.0,
         };
+        let (cell, new) = (cell.as_ivec2(), tile.map_or(0, Tile::pack));
+        let old = grid.get(cell);
+        if old == new {
+            return Ok(());
+        }
+        let edits = self.edits.get_or_insert_default();
+        edits.add((layer, [cell.x as u32, cell.y as u32, new]));
         let map = self.map.edit();
+        if map.floor == Some(old) && index == 1 && new != 0 {
+            map.layers[0].set(cell, old);
+        }
         let layer = &mut map.layers[index];
         layer.overhang = layer.overhang.max(reach);
-        if let Content::Tiles(grid) = &mut layer.content {
-            grid.set(cell.as_ivec2(), &[tile.map_or(0, Tile::pack)]);
-        }
+        layer.set(cell, new);
         Ok(())
+    }
+
+    /// Says that `name` is none of the map's layers, or of its tile layers, and lists those.
+    pub(super) fn no_layer(&self, name: &str, of_tiles: bool) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            let layers = (self.map.layers.iter()).filter(|l| !of_tiles || l.grid().is_some());
+            let names: Vec<_> = layers.map(Layer::name).collect();
+            let kind = if of_tiles { "tile layer" } else { "layer" };
+            write!(f, "the map has no {kind} {name:?}; it has {names:?}")
+        })
+    }
+
+    #[track_caller]
+    fn hinted_layer(&self, name: &str) -> Option<(usize, &Layer, &Grid)> {
+        let found = self.tile_layer(name);
+        if found.is_none() {
+            hint::once(format_args!("{}", self.no_layer(name, true)));
+        }
+        found
     }
 
     fn tile_layer(&self, name: &str) -> Option<(usize, &Layer, &Grid)> {
@@ -189,8 +218,11 @@ impl Tilemap {
 
     /// The properties of the named layer or group.
     pub fn layer_properties(&self, layer: &str) -> Option<&Properties> {
-        let found = self.map.layers.iter().find(|l| l.name() == layer)?;
-        Some(&found.properties)
+        let found = self.map.layers.iter().find(|l| l.name() == layer);
+        if found.is_none() {
+            hint::once(format_args!("{}", self.no_layer(layer, false)));
+        }
+        Some(&found?.properties)
     }
 
     /// The properties of the map.
@@ -226,5 +258,30 @@ impl fmt::Debug for Tilemap {
             .field("size", &self.size())
             .field("tile_size", &self.tile_size())
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::canvas::Canvas;
+
+    #[test]
+    fn each_call_with_a_misspelt_layer_gives_one_hint_that_lists_the_layers() {
+        let mut canvas = Canvas::new(1, 1);
+        let map = Tilemap::from_ascii(&["#"], &[('#', &canvas.to_image())]).unwrap();
+        let mut hints = |layer| {
+            map.draw_layer(&mut canvas, layer);
+            map.tile(layer, (0, 0));
+            map.tiles_in(layer, Rect::new((0, 0), (1, 1)));
+            map.layer_properties(layer);
+            std::iter::from_fn(hint::take).collect::<Vec<_>>()
+        };
+        assert!(hints("tiles").is_empty());
+        let given = hints("tlies");
+        assert_eq!(given.len(), 4);
+        let ending = r#"layer "tlies"; it has ["tiles"]"#;
+        assert!(given.iter().all(|hint| hint.ends_with(ending)), "{given:?}");
+        assert!(hints("tlies").is_empty());
     }
 }
