@@ -58,10 +58,10 @@ fn render(state: &mut State, canvas: &mut Canvas, ctx: &mut Ctx) {
 
     if cfg!(feature = "ttf") {
         let greetings = "你好，世界 · 안녕 · שלום עולם · مرحبا بالعالم · नमस्ते";
-        canvas.text(greetings, (344, 282), plain.size(16));
+        canvas.text(greetings, (344, 304), plain.size(16));
     }
     let speech = plain.size(18).color(Color::PEACH_PUFF).wrap(410);
-    canvas.text(SPEECH, (344, 318), speech.reveal(ctx.time() % 5.0 * 30.0));
+    canvas.text(SPEECH, (344, 336), speech.reveal(ctx.time() % 5.0 * 30.0));
 
     // A long line slides to the left, so that its end stays in view.
     let prompt = plain.size(24).color(Color::LIGHT_GREEN);
@@ -86,7 +86,7 @@ pub fn app(font: Font) -> App<'static, State> {
     AppBuilder::new(state)
         .title("Text")
         .background(PAPER)
-        .on_mouse(|state, mouse| state.width = (mouse.pos.x - 358.0).clamp(260.0, 410.0))
+        .on_mouse(|state, mouse| state.width = (mouse.pos.x - 358.0).clamp(290.0, 410.0))
         .on_text(|state, ch| state.typed.push(ch))
         // Unlike `on_press`, this also hears a held key repeat.
         .on_keyboard(|state, event| {

@@ -327,3 +327,16 @@ fn the_example_repeats_backspace_and_keeps_the_end_of_a_long_line_in_view() -> R
     assert!(last_is_a_block("", 2)?);
     Ok(())
 }
+
+#[test]
+fn a_replay_of_version_1_measures_the_font_that_it_was_made_with() -> Result<()> {
+    let (folder, smooth) = (Folder::new(), Font::default());
+    let styles = [TextStyle::default(), TextStyle::default().font(&smooth)];
+    let app = AppBuilder::new([Vec2::ZERO; 2])
+        .on_render(|sizes, canvas| *sizes = styles.map(|style| canvas.measure_text("Play", style)));
+    let mut app = app.build().headless()?;
+    let file = "onframe replay 1\nseed 0\nsize 800 450\ntick_rate 60\nframe 16666667ns\n";
+    app.replay(folder.write("old.replay", file))?;
+    assert_eq!(*app.state(), [vec2(24.0, 13.0); 2]);
+    Ok(())
+}

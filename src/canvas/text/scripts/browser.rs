@@ -30,7 +30,6 @@ pub(in crate::canvas::text) fn from_system(run: &Run, fit: Option<Fit>) -> Optio
     // With room for marks above and below, and for strokes that lean out.
     let corner = (vec2(-0.2, -1.3) * EM * scale).floor();
     let size = (vec2(run.room + 0.2 * EM, 0.7 * EM) * scale).ceil() - corner;
-    let size = size.min(vec2(crate::math::MAX_SIDE as f32, size.y));
 
     let context = SCRATCH.with(Clone::clone)?;
     let canvas = context.canvas()?;
@@ -40,6 +39,11 @@ pub(in crate::canvas::text) fn from_system(run: &Run, fit: Option<Fit>) -> Optio
         canvas.set_height(size.y as u32);
         context.set_font(&format!("{}px sans-serif", EM * scale));
         context.set_fill_style_str("white");
+        // Without this embedding, a comma at the end would go to the right.
+        let text = &match run.right_to_left {
+            true => format!("\u{202B}{text}\u{202C}"),
+            false => text.into(),
+        };
         let width = context.measure_text(text).ok()?.width() as f32;
         let (stretch, left) = run.fit(width / scale);
         let origin = vec2(left * scale + shift, 0.0) - corner;
