@@ -1,6 +1,9 @@
 //! What the engine does with a whole frame.
 
+use std::ops::Range;
+
 use super::Canvas;
+use crate::raster::Mirror;
 
 impl Canvas {
     /// Draws what is recorded at one pixel a unit.
@@ -23,6 +26,21 @@ impl Canvas {
         let size = [self.surface.width, self.surface.height];
         self.surface.discard();
         picture.scale_into(self.surface.pixels(), size[0], [0, 0], size);
+    }
+
+    /// As [`scale_into`](Self::scale_into), for a window that `mirror` has been keeping. Returns the
+    /// window's rows that may have changed.
+    pub(crate) fn mirror_into(
+        &mut self,
+        mirror: &mut Mirror,
+        window: &mut [u32],
+        stride: usize,
+        pos: [usize; 2],
+        size: [usize; 2],
+    ) -> Range<usize> {
+        let corner = &mut window[pos[1] * stride + pos[0]..];
+        let rows = mirror.update(&mut self.surface, !self.pixel_art, corner, stride, size);
+        rows.start + pos[1]..rows.end + pos[1]
     }
 
     /// Scales the picture to `size` pixels at `pos` in `window`, whose rows are `stride` long.

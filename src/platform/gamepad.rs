@@ -1,5 +1,8 @@
 //! Gamepads, through gilrs.
 
+use std::cell::Cell;
+
+use gilrs::ev::Code;
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
 
@@ -13,6 +16,11 @@ const FULL_TILT: f32 = 0.95;
 /// The steps in which a stick is reported, so that tremor does not fill a recording.
 const STEPS: f32 = 100.0;
 
+thread_local! {
+    /// gilrs never ends its thread or closes its files, so the next run takes over the last one's.
+    static IDLE: Cell<Option<Gilrs>> = const { Cell::new(None) };
+}
+
 pub(crate) struct Gamepads {
     gilrs: Option<Gilrs>,
     seats: Seats,
@@ -20,16 +28,20 @@ pub(crate) struct Gamepads {
 
 impl Default for Gamepads {
     fn default() -> Self {
-        // gilrs's own dead zone is too small for worn sticks, and rescales one axis at a time.
-        let mut gilrs = GilrsBuilder::new()
-            .with_default_filters(false)
-            .with_force_feedback(false)
-            .set_update_state(false)
-            .build()
-            .inspect_err(|error| eprintln!("onframe: going on without gamepads: {error}"))
-            .ok();
-        // It announces only the pads that arrive later.
+        let mut gilrs = IDLE.take().or_else(|| {
+            // Its own dead zone is too small for worn sticks, and rescales one axis at a time.
+            GilrsBuilder::new()
+                .with_default_filters(false)
+                .with_force_feedback(false)
+                .set_update_state(false)
+                .build()
+                .inspect_err(|error| eprintln!("onframe: going on without gamepads: {error}"))
+                .ok()
+        });
         if let Some(gilrs) = &mut gilrs {
+            // What happened between two runs is for neither.
+            while next_event(gilrs).is_some() {}
+            // It announces only the pads that arrive later.
             for id in Vec::from_iter(gilrs.gamepads().map(|(id, _)| id)) {
                 gilrs.insert_event(gilrs::Event::new(id, EventType::Connected));
             }
@@ -41,15 +53,60 @@ impl Default for Gamepads {
     }
 }
 
+impl Drop for Gamepads {
+    fn drop(&mut self) {
+        IDLE.set(self.gilrs.take());
+    }
+}
+
 impl Gamepads {
     /// Appends what has happened since the last call.
     pub fn poll(&mut self, events: &mut Vec<Event>) {
         let Some(gilrs) = &mut self.gilrs else { return };
-        while let Some(event) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
-            gilrs.update(&event);
-            self.seats.take(event.id.into(), event.event, events);
+        while let Some(gilrs::Event { id, event, .. }) = next_event(gilrs) {
+            let code_of = |button| gilrs.gamepad(id).button_code(button);
+            for event in with_both_halves(event, code_of).into_iter().flatten() {
+                self.seats.take(id.into(), event, events);
+            }
         }
         self.seats.report_sticks(events);
+    }
+}
+
+fn next_event(gilrs: &mut Gilrs) -> Option<gilrs::Event> {
+    let event = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs)?;
+    gilrs.update(&event);
+    Some(event)
+}
+
+/// Some direction pads are two axes, as in the mapping `dpup:-a1,dpdown:+a1`. gilrs then keeps one
+/// button of each pair, and gives it the whole axis as a value from 0 to 1.
+fn with_both_halves(
+    event: EventType,
+    code_of: impl Fn(Button) -> Option<Code>,
+) -> [Option<EventType>; 2] {
+    use EventType::{ButtonChanged, ButtonPressed, ButtonReleased};
+    let (ButtonPressed(button, code)
+    | ButtonReleased(button, code)
+    | ButtonChanged(button, _, code)) = event
+    else {
+        return [Some(event), None];
+    };
+    let [low, high] = match button {
+        Button::DPadUp | Button::DPadDown => [Button::DPadUp, Button::DPadDown],
+        Button::DPadLeft | Button::DPadRight => [Button::DPadLeft, Button::DPadRight],
+        _ => return [Some(event), None],
+    };
+    match event {
+        _ if code_of(low).is_some() == code_of(high).is_some() => [Some(event), None],
+        ButtonChanged(_, value, _) => {
+            [(low, value < 0.25), (high, value > 0.75)].map(|(button, down)| {
+                Some(if down { ButtonPressed } else { ButtonReleased }(
+                    button, code,
+                ))
+            })
+        }
+        _ => [None; 2],
     }
 }
 
@@ -227,6 +284,36 @@ mod tests {
         let aim = PadAction::Moved(Stick::Right, vec2(0.5, 0.0));
         let expected = [aim, PadAction::Pressed(PadButton::East)].map(|a| Event::pad(0, a));
         assert_eq!(poll(&mut seats, &shot), expected);
+    }
+
+    #[test]
+    fn a_direction_pad_that_is_two_axes_has_all_four_directions() {
+        let code = Button::South.to_nec().unwrap();
+        // What gilrs keeps of `dpdown:+a1,dpleft:-a0,dpright:+a0,dpup:-a1`.
+        let kept = |button| matches!(button, Button::DPadUp | Button::DPadRight).then_some(code);
+        let held = |button, value| {
+            let halves = with_both_halves(EventType::ButtonChanged(button, value, code), kept);
+            halves
+                .map(|half| half.unwrap())
+                .into_iter()
+                .find_map(|half| match half {
+                    EventType::ButtonPressed(button, _) => named(button),
+                    _ => None,
+                })
+        };
+        use PadButton::{Down, Left, Right, Up};
+        assert_eq!(
+            [0.0, 0.5, 1.0].map(|y| held(Button::DPadUp, y)),
+            [Some(Up), None, Some(Down)]
+        );
+        assert_eq!(
+            [0.0, 0.5, 1.0].map(|x| held(Button::DPadRight, x)),
+            [Some(Left), None, Some(Right)]
+        );
+        // gilrs calls the axis's high end a press of the button that it kept.
+        let up = press(Button::DPadUp);
+        assert_eq!(with_both_halves(up, kept), [None, None]);
+        assert_eq!(with_both_halves(up, |_| Some(code)), [Some(up), None]);
     }
 
     #[test]

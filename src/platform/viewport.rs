@@ -1,7 +1,10 @@
 //! Where the canvas sits in its window, and the way back from a window pixel to a canvas pixel.
 
+use std::ops::Range;
+
 use crate::canvas::Canvas;
-use crate::math::{IVec2, Vec2, vec2};
+use crate::math::{IVec2, Rect, Vec2, vec2};
+use crate::raster::Mirror;
 use crate::runtime::Settings;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -15,10 +18,15 @@ pub(super) struct Viewport {
 impl Viewport {
     /// The largest place for `canvas` in the middle of `window`, with its shape kept.
     pub fn new(canvas: Vec2, window: IVec2, settings: &Settings) -> Self {
+        let canvas = canvas.as_ivec2();
+        // A canvas that follows the window leaves it less than one of its pixels, unless the
+        // screen's density is a fraction.
+        let factor = (window / canvas).min_element();
+        let divides = (window - canvas * factor).max_element() < factor;
         Self::fit(
-            canvas.as_ivec2(),
+            canvas,
             window,
-            settings.pixel_art || settings.follow_window,
+            settings.pixel_art || (settings.follow_window && divides),
         )
     }
 
@@ -41,13 +49,6 @@ impl Viewport {
         }
     }
 
-    /// Scales `picture` into its place in `window`, whose rows are `width` long.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
-    pub fn draw(self, picture: &mut Canvas, window: &mut [u32], width: usize) {
-        let [pos, size] = [self.pos, self.size].map(|pair| pair.to_array().map(|n| n as usize));
-        picture.scale_into(window, width, pos, size);
-    }
-
     /// The canvas position under a window pixel. It lies in the canvas pixel that is shown there.
     pub fn to_canvas(self, pixel: IVec2) -> Vec2 {
         let axis = |axis: usize| {
@@ -58,6 +59,35 @@ impl Viewport {
             ((offset * from / to).max(shown) as f32).min((shown as f32 + 1.0).next_down())
         };
         vec2(axis(0), axis(1))
+    }
+}
+
+/// A browser does these for a page.
+#[cfg_attr(target_arch = "wasm32", allow(dead_code))]
+impl Viewport {
+    /// Brings `window`, whose rows are `width` long, up to date with `picture`. Returns the rows
+    /// that may have changed.
+    pub fn draw(
+        self,
+        picture: &mut Canvas,
+        mirror: &mut Mirror,
+        window: &mut [u32],
+        width: usize,
+    ) -> Range<usize> {
+        let [pos, size] = [self.pos, self.size].map(|pair| pair.to_array().map(|n| n as usize));
+        picture.mirror_into(mirror, window, width, pos, size)
+    }
+
+    /// Window pixels for each of the canvas's.
+    pub fn zoom(self) -> Vec2 {
+        self.size.as_vec2() / self.canvas.as_vec2()
+    }
+
+    /// Where an `area` of the canvas is in the window. With none, the middle of the picture.
+    pub fn to_window(self, area: Option<Rect>) -> Rect {
+        let area = area.unwrap_or(Rect::new(self.canvas / 2, Vec2::ZERO));
+        let pos = self.pos.as_vec2() + area.pos * self.zoom();
+        Rect::new(pos, area.size * self.zoom())
     }
 }
 
@@ -88,7 +118,12 @@ mod tests {
                 *pixel = number;
             }
             let mut screen = vec![0; window.element_product() as usize];
-            viewport.draw(&mut canvas, &mut screen, window.x as usize);
+            viewport.draw(
+                &mut canvas,
+                &mut Mirror::default(),
+                &mut screen,
+                window.x as usize,
+            );
             for (index, shown) in (0..).zip(screen) {
                 let pos = viewport.to_canvas(ivec2(index % window.x, index / window.x));
                 let pos = pos.floor().as_ivec2();

@@ -1,6 +1,7 @@
 //! An image's pixels, and what is known about their opacity.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::{Area, BAND, Color, SLACK};
@@ -53,6 +54,8 @@ struct Variants {
 
 /// Premultiplied pixels that never change.
 pub(crate) struct Bitmap {
+    /// No other bitmap has had this number.
+    pub(super) id: u64,
     pub width: usize,
     pub height: usize,
     /// The rows, then [`SLACK`] spare pixels.
@@ -96,7 +99,9 @@ impl Bitmap {
 
     /// For pixels that are drawn too few times to repay a look at their opacity.
     pub(super) fn unscanned(width: usize, height: usize, padded: Vec<u32>) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
         Self {
+            id: MADE.fetch_add(1, Ordering::Relaxed),
             width,
             height,
             padded,

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::mem;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::blur::{self, Source};
@@ -235,6 +236,26 @@ impl Surface {
         if self.list.commands.is_empty() {
             return self.discard();
         }
+        let (top, bottom) = self.list.rows();
+        let mut pixels = mem::take(&mut self.pixels);
+        self.draw_onto(pixels.padded(), self.width, top..bottom);
+        self.pixels = pixels;
+        self.discard();
+    }
+
+    /// Whether the commands begin by painting over every pixel, and so tell the whole picture.
+    pub(super) fn starts_afresh(&self) -> bool {
+        self.list.commands.first().is_some_and(|first| {
+            matches!(first.op(), Op::Rect)
+                && (first.area, first.ramp) == (self.area(), 0)
+                && pixel::overwrite(first.color, first.blend).is_some()
+        })
+    }
+
+    /// Plays the commands on the bands that hold `rows`, in padded `pixels` whose rows start
+    /// `stride` apart.
+    pub(super) fn draw_onto(&mut self, pixels: &mut [u32], stride: usize, rows: Range<usize>) {
+        let afresh = self.starts_afresh();
         let Self {
             width,
             height,
@@ -242,10 +263,14 @@ impl Surface {
             ref list,
             ..
         } = *self;
-        let (top, bottom) = list.rows();
-        let (top, bottom) = (top / BAND * BAND, bottom.next_multiple_of(BAND).min(height));
+        let (top, bottom) = (
+            rows.start / BAND * BAND,
+            rows.end.next_multiple_of(BAND).min(height),
+        );
         let (mut nanos, solid) = list.estimate();
-        let layers = solid / (width * (bottom - top)) as u64;
+        let painted = if afresh { height } else { bottom - top } as u64;
+        nanos = nanos * (bottom - top) as u64 / painted;
+        let layers = solid / (width as u64 * painted);
         let cull = layers >= CULL_LAYERS;
         if cull {
             nanos /= (layers / CULL_LAYERS).min(4);
@@ -255,7 +280,7 @@ impl Surface {
                 level,
                 Band {
                     pixels,
-                    stride: width as u16,
+                    stride: stride as u16,
                     top,
                     list,
                     scratch,
@@ -267,7 +292,7 @@ impl Surface {
         if self.workers.len() < threads {
             self.workers.resize_with(threads, Mutex::default);
         }
-        let (pixels, workers) = (self.pixels.padded(), &self.workers);
+        let workers = &self.workers;
         let worker = |thread: usize| {
             workers[thread]
                 .lock()
@@ -276,28 +301,23 @@ impl Surface {
         if threads <= 1 || bottom - top <= BAND {
             let scratch = &mut worker(0).scratch;
             for top in (top..bottom).step_by(BAND) {
-                draw_band(&mut pixels[top * width..], top, scratch);
+                draw_band(&mut pixels[top * stride..], top, scratch);
             }
         } else {
-            let first = &list.commands[0];
-            let cleared = matches!(first.op(), Op::Rect)
-                && (first.area, first.ramp) == (Area::of_size(width, height), 0)
-                && pixel::overwrite(first.color, first.blend).is_some();
             // A vector may reach past the end of a band, into pixels that another thread holds.
             // So each thread draws on a padded copy, which also stays in its own cache.
-            let pixels = &mut pixels[top * width..bottom * width];
-            threads::share(pixels, BAND * width, threads, &|thread, index, pixels| {
+            let pixels = &mut pixels[top * stride..(bottom - 1) * stride + width];
+            threads::share(pixels, BAND * stride, threads, &|thread, index, pixels| {
                 let Worker { scratch, band } = &mut *worker(thread);
-                band.reserve(BAND * width);
+                band.reserve(BAND * stride);
                 let copy = band.padded();
-                if !cleared {
+                if !afresh || stride != width {
                     copy[..pixels.len()].copy_from_slice(pixels);
                 }
                 draw_band(copy, top + index * BAND, scratch);
                 pixels.copy_from_slice(&copy[..pixels.len()]);
             });
         }
-        self.discard();
     }
 }
 

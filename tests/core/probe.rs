@@ -123,13 +123,23 @@ impl StallWatch {
     }
 }
 
+/// What the probe draws with the option `scene`, in place of its pixels.
+pub fn scene(canvas: &mut Canvas, ball: Vec2) {
+    canvas.clear(Color::NAVY);
+    canvas.fill_circle(ball, 8, Color::GOLD);
+    canvas.line((5, 90), (190, 70), 1.5, Color::WHITE);
+    canvas.text("Sharp 3.14", (100, 10), Color::WHITE);
+}
+
 /// On its 200 by 100 canvas each pixel's red is its x and its green is its y.
 fn probe(options: &str) -> App<'static, i32> {
     let has = |word: &str| options.split(' ').any(|option| option == word);
     let (fails, panics, edited) = (has("fails"), has("panics"), has("edited"));
     let unordered = has("unordered").then(|| (0..40).collect::<HashSet<_>>());
     let mut watch = has("stalls").then(StallWatch::default);
+    let (is_scene, is_game) = (has("scene"), has("game"));
     AppBuilder::new(0)
+        .icon(&Image::from_ascii("#", &[('#', Color::CORAL)]).unwrap())
         .title(if has("odd_title") {
             "a\0b 你好"
         } else {
@@ -142,6 +152,11 @@ fn probe(options: &str) -> App<'static, i32> {
         .resizable(!has("fixed"))
         .on_init_with(|roll, ctx| *roll = ctx.random_int(0..1_000_000))
         .on_event(|_, event| describe(event).into_iter().for_each(say))
+        .on_init_with(move |_, ctx| ctx.take_text(!is_game))
+        .on_press_with(Key::F2, |_, ctx| ctx.lock_mouse(true))
+        .on_press_with(Key::F3, |_, ctx| ctx.lock_mouse(false))
+        .on_press_with(Key::F4, |_, ctx| ctx.take_text(false))
+        .on_press_with(Key::F5, |_, ctx| ctx.take_text(true))
         .on_press_with(Key::F9, |_, ctx| ctx.quit())
         .on_press(Key::F10, |_| bail!("asked to fail"))
         .on_press_with(Key::F11, |_, ctx| ctx.set_fullscreen(true))
@@ -167,6 +182,10 @@ fn probe(options: &str) -> App<'static, i32> {
             if let Some(watch) = &mut watch {
                 watch.frame(ctx.ticks());
             }
+            if is_scene {
+                let moved = ctx.down(Key::Down);
+                return scene(canvas, vec2(30.0, if moved { 60.0 } else { 20.0 }));
+            }
             canvas.shade(|pos| Color::rgb(pos.x as u8, pos.y as u8, 255));
             canvas.set_pixel((ctx.ticks() % 200, 99), Color::WHITE);
             if let Some(order) = &unordered {
@@ -190,6 +209,8 @@ fn the_probe_shows_positions_as_colours() -> Result<()> {
     if let Ok(options) = env::var(OPTIONS) {
         let ran = if options == "breakout" {
             crate::breakout::app().run()
+        } else if options == "in_turn" {
+            (0..3).try_for_each(|_| probe("").run())
         } else {
             probe(&options).run()
         };

@@ -4,6 +4,7 @@ mod calls;
 mod effects;
 mod frames;
 mod images;
+mod mirror;
 mod reference;
 mod rules;
 mod sharp;

@@ -4,7 +4,7 @@ use std::thread;
 
 use anyhow::Result;
 
-use super::host::now;
+use super::host::{now, program_name};
 use super::interrupt::Interrupt;
 use super::slow_build::SlowBuildHint;
 use super::window::Window;
@@ -25,7 +25,7 @@ pub(crate) fn run(
     if let Some(frames) = headless {
         return session.run(&mut |session| run_unseen(session, frames, &interrupt));
     }
-    let mut window = Window::open(session.settings())?;
+    let mut window = Window::open(session.settings(), &program_name())?;
     let mut hint = SlowBuildHint::new(empty_loop);
     session.run(&mut |session| run_in_window(session, &mut window, &interrupt, &mut hint))
 }
@@ -43,7 +43,7 @@ fn run_in_window(
 
     while session.is_running() {
         let start = now();
-        window.poll(&mut step.input.events)?;
+        window.poll(&mut step.input)?;
         (step.input.events).extend(interrupt.asked().then_some(Event::Quit));
 
         let delay = step.run(session, window, elapsed)? + window.take_delay();

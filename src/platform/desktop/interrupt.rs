@@ -16,8 +16,11 @@ pub(super) struct Interrupt([(c_int, sighandler_t); 2]);
 
 impl Interrupt {
     pub fn listen() -> Self {
+        // The signal that closed an earlier app was meant for the whole program.
+        if ASKED_AT.load(Ordering::Relaxed) != 0 {
+            std::process::exit(0);
+        }
         LazyLock::force(&START);
-        ASKED_AT.store(0, Ordering::Relaxed);
         Self([SIGINT, SIGTERM].map(|number| {
             let before = set_handler(number, on_signal as extern "C" fn(c_int) as sighandler_t);
             if before != SIG_DFL && before != SIG_IGN {

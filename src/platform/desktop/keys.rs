@@ -1,7 +1,7 @@
 //! Each system's codes for the positions on a keyboard. None depends on the layout.
 #![allow(
     dead_code,
-    reason = "a system needs one table, and any system can test all three"
+    reason = "a system needs one table, and any system can test them all"
 )]
 
 use crate::input::Key::{self, *};
@@ -68,7 +68,27 @@ const MAC: &Table = &[
     (0x71, &[Pause, Insert, Home, PageUp, Delete, F4, End, F2, PageDown, F1, Left, Right, Down, Up]),
 ];
 
-/// Wayland sends these codes, and X11 sends them plus 8.
+/// XKB's name for each key of [`LINUX`], in the same order.
+const XKB: &str = "ESC AE01 AE02 AE03 AE04 AE05 AE06 AE07 AE08 AE09 AE10 AE11 AE12 BKSP \
+    TAB AD01 AD02 AD03 AD04 AD05 AD06 AD07 AD08 AD09 AD10 AD11 AD12 RTRN \
+    LCTL AC01 AC02 AC03 AC04 AC05 AC06 AC07 AC08 AC09 AC10 AC11 TLDE \
+    LFSH BKSL AB01 AB02 AB03 AB04 AB05 AB06 AB07 AB08 AB09 AB10 RTSH \
+    KPMU LALT SPCE CAPS FK01 FK02 FK03 FK04 FK05 FK06 FK07 FK08 FK09 FK10 \
+    NMLK SCLK KP7 KP8 KP9 KPSU KP4 KP5 KP6 KPAD KP1 KP2 KP3 KP0 KPDL LSGT FK11 FK12 \
+    KPEN RCTL KPDV PRSC RALT HOME UP PGUP LEFT RGHT END DOWN PGDN INS DELE PAUS LWIN RWIN MENU";
+
+/// A short name is padded with NULs.
+pub(super) fn xkb(name: [u8; 4]) -> Option<Key> {
+    let name = match str::from_utf8(&name).ok()?.trim_end_matches('\0') {
+        "COMP" => "MENU",
+        "AC12" => "BKSL",
+        name => name,
+    };
+    let place = XKB.split(' ').position(|known| known == name)?;
+    LINUX.iter().flat_map(|(_, keys)| *keys).nth(place).copied()
+}
+
+/// Wayland sends these codes.
 pub(super) fn linux(code: u32) -> Option<Key> {
     find(LINUX, code)
 }
@@ -78,8 +98,13 @@ pub(super) fn windows(scan_code: u32) -> Option<Key> {
     find(WINDOWS, scan_code).or_else(|| linux(scan_code).filter(|_| scan_code <= 88))
 }
 
-pub(super) fn mac(code: u32) -> Option<Key> {
-    find(MAC, code)
+/// On Apple's ISO keyboards the keys left of 1 and left of Z have each other's code.
+pub(super) fn mac(code: u32, is_iso: bool) -> Option<Key> {
+    Some(match find(MAC, code)? {
+        Backquote if is_iso => IntlBackslash,
+        IntlBackslash if is_iso => Backquote,
+        key => key,
+    })
 }
 
 fn find(table: &Table, code: u32) -> Option<Key> {
@@ -101,10 +126,18 @@ mod tests {
     #[test]
     fn every_key_has_a_code_on_every_system() {
         assert_eq!(sorted(linux), Key::ALL);
-        assert_eq!(sorted(mac), Key::ALL);
+        assert_eq!(sorted(|code| mac(code, false)), Key::ALL);
+        assert_eq!(XKB.split(' ').count(), Key::ALL.len());
         let mut on_windows = sorted(windows);
         on_windows.dedup();
         assert_eq!(on_windows, Key::ALL);
+    }
+
+    #[test]
+    fn the_key_left_of_one_is_backquote_on_both_kinds_of_apple_keyboard() {
+        // kVK_ANSI_Grave and kVK_ISO_Section.
+        assert_eq!([mac(0x32, false), mac(0x0A, true)], [Some(Backquote); 2]);
+        assert_eq!(mac(0x32, true), Some(IntlBackslash));
     }
 
     #[test]
@@ -112,7 +145,7 @@ mod tests {
         assert_eq!([83, 111].map(linux), [NumpadPeriod, Delete].map(Some));
         assert_eq!([0x53, 0x153].map(windows), [NumpadPeriod, Delete].map(Some));
         assert_eq!(
-            [0x33, 0x3E, 0x7E].map(mac),
+            [0x33, 0x3E, 0x7E].map(|code| mac(code, false)),
             [Backspace, RightCtrl, Up].map(Some)
         );
     }

@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::backend::{Backend, printable, zoom};
+use super::backend::{Backend, Icon, Visibility, buffer_length, printable, zoom};
 use super::system;
 use crate::canvas::Canvas;
-use crate::input::Event;
-use crate::math::{IVec2, Vec2};
+use crate::input::{Event, Key, KeyAction, Keyboard, pasted};
+use crate::math::{IVec2, Rect, Vec2};
 use crate::platform::step::Screen;
 use crate::platform::viewport::Viewport;
+use crate::raster::Mirror;
 use crate::runtime::{Settings, WindowRequests};
+use crate::tools::FrameInput;
 
 /// Windows and macOS keep the thread while the user drags the window's frame or holds a menu open.
 /// There, a call to minifb that takes this long was such a wait, and not work.
@@ -27,48 +29,67 @@ pub(super) struct Window {
     backend: Box<dyn Backend>,
     settings: Settings,
     applied: WindowRequests,
-    /// The size that the program was last told, in window pixels.
-    reported: Option<IVec2>,
+    /// Where text is being taken, in window pixels.
+    text_area: Option<Rect>,
+    /// What the program was last told. The size is in window pixels, with their density.
+    told_size: Option<(IVec2, f32)>,
+    told_fullscreen: bool,
+    focused: bool,
+    mouse: Vec2,
+    unread: Vec<Event>,
+    /// The size of the window at the last frame, and the picture's place in it.
+    size: IVec2,
     viewport: Viewport,
+    mirror: Mirror,
     buffer: Vec<u32>,
     held_up: Duration,
 }
 
 impl Window {
-    pub fn open(settings: &Settings) -> Result<Self> {
-        let mut backend = system::open(settings).context(
+    /// `name` is the program's, for the desktop to know it by.
+    pub fn open(settings: &Settings, name: &str) -> Result<Self> {
+        let mut backend = system::open(settings, name).context(
             "no display to open a window on; set ONFRAME_HEADLESS=60 to run 60 frames without one",
         )?;
-        let viewport = Viewport::new(settings.canvas_size(), backend.size(), settings);
-        let applied = WindowRequests::new(settings.title.clone());
+        if let Some(image) = &settings.icon {
+            backend.set_icon(&Icon::new(image));
+        }
         Ok(Self {
+            viewport: Viewport::new(settings.canvas_size(), backend.size(), settings),
             backend,
             settings: settings.clone(),
-            applied,
-            reported: None,
-            viewport,
+            applied: WindowRequests::new(settings.title.clone()),
+            text_area: None,
+            told_size: None,
+            told_fullscreen: false,
+            focused: true,
+            mouse: Vec2::ZERO,
+            unread: Vec::new(),
+            size: IVec2::ZERO,
+            mirror: Mirror::default(),
             buffer: Vec::new(),
             held_up: Duration::ZERO,
         })
     }
 
-    pub fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
-        let first = events.len();
-        timed(&mut self.held_up, || self.backend.poll(events))?;
-        for event in &mut events[first..] {
-            if let Event::Mouse(mouse) = event {
-                mouse.pos = self.viewport.to_canvas(mouse.pos.floor().as_ivec2());
+    pub fn poll(&mut self, input: &mut FrameInput) -> Result<()> {
+        let mut unread = mem::take(&mut self.unread);
+        timed(&mut self.held_up, || self.backend.poll(&mut unread))?;
+        for event in unread.drain(..) {
+            input.events.push(self.on_canvas(event));
+            if let Event::Keyboard(keyboard) = event {
+                self.use_clipboard(keyboard, &mut input.events);
             }
         }
-        let size = self.backend.size();
-        // A minimised window has no size on some systems.
-        if size.min_element() > 0 && self.reported.replace(size) != Some(size) {
-            let zoom = zoom(&self.settings, self.backend.density());
-            // Half a pixel undoes the rounding of a window whose zoom is a fraction.
-            events.push(Event::Resize(((size.as_vec2() + 0.5) / zoom).floor()));
+        self.unread = unread;
+
+        self.follow_size(input);
+        let fullscreen = self.backend.is_fullscreen();
+        if mem::replace(&mut self.told_fullscreen, fullscreen) != fullscreen {
+            (input.fullscreen, self.applied.fullscreen) = (Some(fullscreen), fullscreen);
         }
         if !self.backend.minifb().is_open() {
-            events.push(Event::Quit);
+            input.events.push(Event::Quit);
         }
         Ok(())
     }
@@ -77,50 +98,131 @@ impl Window {
     pub fn take_delay(&mut self) -> Duration {
         mem::take(&mut self.held_up)
     }
-}
 
-impl Screen for Window {
-    // macOS counts the calls that hide the cursor.
-    fn apply(&mut self, requests: &WindowRequests) {
-        if requests.title != self.applied.title {
-            self.backend.minifb().set_title(&printable(&requests.title));
-            self.applied.title.clone_from(&requests.title);
+    /// `event` with its window pixels turned into the canvas's.
+    fn on_canvas(&mut self, mut event: Event) -> Event {
+        let place = |pos: Vec2| self.viewport.to_canvas(pos.floor().as_ivec2());
+        match &mut event {
+            Event::Mouse(mouse) if self.applied.locked => mouse.pos = self.mouse,
+            Event::Mouse(mouse) => {
+                mouse.pos = place(mouse.pos);
+                self.mouse = mouse.pos;
+            }
+            Event::MouseDelta(by) => *by /= self.viewport.zoom(),
+            Event::Touch(touch) => touch.pos = place(touch.pos),
+            Event::Focus(focused) => self.focused = *focused,
+            _ => {}
         }
-        if requests.cursor != mem::replace(&mut self.applied.cursor, requests.cursor) {
-            self.backend.show_cursor(requests.cursor);
-        }
-        if requests.fullscreen != mem::replace(&mut self.applied.fullscreen, requests.fullscreen) {
-            self.backend.set_fullscreen(requests.fullscreen);
+        event
+    }
+
+    fn use_clipboard(&mut self, keyboard: Keyboard, events: &mut Vec<Event>) {
+        let Keyboard {
+            key,
+            action,
+            modifiers: held,
+        } = keyboard;
+        let Some(text) = (self.applied.text.as_ref()).filter(|_| action != KeyAction::Released)
+        else {
+            return;
+        };
+        let command = !held.alt
+            && if cfg!(target_os = "macos") {
+                held.meta
+            } else {
+                held.ctrl
+            };
+        if (command && key == Key::V) || (held.shift && key == Key::Insert) {
+            events.extend(pasted(&self.backend.paste().unwrap_or_default()));
+        } else if command && matches!(key, Key::C | Key::X) && !text.selection.is_empty() {
+            self.backend.copy(&text.selection);
         }
     }
 
-    fn show(&mut self, screen: &mut Canvas, canvas: Vec2) -> Result<()> {
-        let size = self.backend.size().max(IVec2::ONE);
-        let (width, height) = (size.x as usize, size.y as usize);
-        let viewport = Viewport::new(canvas, size, &self.settings);
-        if mem::replace(&mut self.viewport, viewport) != viewport {
-            // The bars are painted only here.
-            self.buffer.clear();
+    fn follow_size(&mut self, input: &mut FrameInput) {
+        let (size, density) = (self.backend.size(), self.backend.density());
+        // A minimised window has no size on some systems.
+        if size.min_element() <= 0
+            || self.told_size.replace((size, density)) == Some((size, density))
+        {
+            return;
         }
-        // Windows repaints from these pixels between presents, by when a canvas may have moved.
-        // `buffer` moves only here, just before minifb is told where to.
-        let can_lend = !cfg!(windows) && viewport.size == size && screen.size() == size.as_vec2();
-        let pixels = if can_lend {
-            screen.pixels()
-        } else {
-            if self.buffer.len() != width * height {
-                self.buffer.clear();
-                self.buffer.resize(width * height, 0);
-            }
-            // minifb's own scaling is slower, and blind to `pixel_art`.
-            viewport.draw(screen, &mut self.buffer, width);
-            &self.buffer
+        // Half a pixel undoes the rounding of a window whose zoom is a fraction.
+        let units = ((size.as_vec2() + 0.5) / zoom(&self.settings, density)).floor();
+        input.events.push(Event::Resize(units));
+        let canvas = match self.settings.follow_window {
+            true => units.max(Vec2::ONE),
+            false => self.settings.canvas_size(),
         };
-        let window = self.backend.minifb();
+        input.resolution = Viewport::new(canvas, size, &self.settings).size;
+    }
+}
+
+impl Screen for Window {
+    fn apply(&mut self, requests: &WindowRequests) {
+        let Self {
+            backend,
+            applied,
+            viewport,
+            ..
+        } = self;
+        if requests.title != applied.title {
+            backend.minifb().set_title(&printable(&requests.title));
+            applied.title.clone_from(&requests.title);
+        }
+        if requests.fullscreen != mem::replace(&mut applied.fullscreen, requests.fullscreen) {
+            backend.set_fullscreen(requests.fullscreen);
+        }
+        let locked = requests.locked && self.focused;
+        let cursor = requests.cursor && !locked;
+        if cursor != mem::replace(&mut applied.cursor, cursor) {
+            backend.show_cursor(cursor);
+        }
+        if locked != mem::replace(&mut applied.locked, locked) {
+            backend.lock_mouse(locked);
+        }
+        applied.text.clone_from(&requests.text);
+        let area = requests
+            .text
+            .as_ref()
+            .map(|text| viewport.to_window(text.area));
+        if area != mem::replace(&mut self.text_area, area) {
+            backend.take_text(area);
+        }
+    }
+
+    fn show(&mut self, picture: &mut Canvas, canvas: Vec2) -> Result<()> {
+        let visibility = self.backend.visibility();
+        if visibility == Visibility::Hidden {
+            self.size = IVec2::ZERO;
+            return Ok(());
+        }
+        let size = self.backend.size().max(IVec2::ONE);
+        let viewport = Viewport::new(canvas, size, &self.settings);
+        let is_new = (self.size, self.viewport) != (size, viewport);
+        (self.size, self.viewport) = (size, viewport);
+
+        let pixels = self.backend.shared_pixels(size).unwrap_or_else(|| {
+            // Windows repaints from these between frames, so they move only just before a new one.
+            self.buffer.resize(buffer_length(size), 0);
+            &mut self.buffer
+        });
+        if is_new {
+            // The bars are painted only here.
+            pixels.fill(0);
+            self.mirror.forget();
+        }
+        // minifb's own scaling is slower, and blind to `pixel_art`.
+        let mut rows = viewport.draw(picture, &mut self.mirror, pixels, size.x as usize);
+        if is_new || visibility == Visibility::Damaged {
+            rows = 0..size.y as usize;
+        }
+        if rows.is_empty() {
+            return Ok(());
+        }
         timed(&mut self.held_up, || {
-            window.update_with_buffer(pixels, width, height)
+            self.backend.present(&self.buffer, size, rows)
         })
-        .context("cannot show a frame in the window")
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Desktop {
     pub manager: Option<Owned>,
     pub server: Owned,
     variables: Vec<(&'static str, OsString)>,
-    here: Scratch,
+    pub here: Scratch,
 }
 
 impl Desktop {
@@ -47,9 +47,15 @@ impl Desktop {
     }
 
     pub fn of(system: System) -> Self {
+        Self::with_server(system, &[])
+    }
+
+    /// `options` are for the X server.
+    pub fn with_server(system: System, options: &[&str]) -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let arguments = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x24".split(' ');
-        let (server, number) = Owned::announcing(Command::new("Xvfb").args(arguments));
+        let (server, number) =
+            Owned::announcing(Command::new("Xvfb").args(arguments).args(options));
         let mut desktop = Self {
             system,
             manager: None,
@@ -112,8 +118,9 @@ impl Desktop {
         self.variables.push(("WAYLAND_DISPLAY", socket.into()));
     }
 
-    fn write(&self, name: &str, text: &str) -> PathBuf {
+    pub fn write(&self, name: &str, text: &str) -> PathBuf {
         let path = self.here.0.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, text).unwrap();
         path
     }
@@ -141,6 +148,38 @@ impl Desktop {
         if self.system == System::Sway {
             self.run(&format!("swaymsg 'input * xkb_layout {layout}'"));
         }
+    }
+
+    /// Sets the scale that the user wants, for windows that open from now on.
+    pub fn set_density(&self, density: f32) {
+        let dpi = 96.0 * density;
+        self.run(&match self.system {
+            System::X11 => format!("echo 'Xft.dpi: {dpi}' | xrdb -nocpp -"),
+            System::Sway => format!("swaymsg 'output * scale {density}'"),
+            System::Wine => {
+                let place = r"'HKCU\Control Panel\Desktop' /v LogPixels /t REG_DWORD";
+                format!("wine reg add {place} /d {dpi} /f >/dev/null 2>&1")
+            }
+        });
+    }
+
+    /// Starts a program that offers `text` for pasting.
+    pub fn copy(&self, text: &str) -> Owned {
+        let (copy, paste) = match self.system {
+            System::Sway => ("wl-copy --foreground", "wl-paste --no-newline"),
+            _ => (
+                "xsel --nodetach --clipboard --input",
+                "xsel --clipboard --output",
+            ),
+        };
+        let mut words = copy.split(' ');
+        let mut command = self.command(words.next().unwrap());
+        let file = fs::File::open(self.write("copied", text)).unwrap();
+        let owner = Owned::spawn(command.args(words).stdin(file));
+        eventually("the copy", || {
+            (self.output(paste) == text.as_bytes()).then_some(())
+        });
+        owner
     }
 
     /// What jq's `query` finds in sway's record of the window that has the keyboard.
@@ -200,6 +239,7 @@ impl Desktop {
 impl Drop for Desktop {
     fn drop(&mut self) {
         if self.system == System::Wine {
+            self.set_density(1.0);
             self.run("wineserver --kill; wineserver --wait");
         }
         // Asked politely, the server removes its socket.
@@ -219,7 +259,7 @@ pub struct Window<'a> {
     pub desktop: &'a Desktop,
     pub process: Owned,
     lines: Receiver<String>,
-    id: String,
+    pub id: String,
 }
 
 impl Window<'_> {

@@ -1,7 +1,10 @@
 //! The probe in a real window, with real input. Each check here serves X11, Windows and Wayland.
 
+mod controls;
 mod desktop;
+mod input_methods;
 mod particular;
+mod pictures;
 mod process;
 
 use onframe::prelude::*;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::desktop::{Desktop, System};
 use super::process::eventually;
-use super::texts;
+use super::{pressed, texts};
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
@@ -46,6 +46,62 @@ fn only_x11_it_starts_when_the_input_method_and_the_compositor_are_not_running()
     let desktop = Desktop::of(System::X11);
     let stale = [("XMODIFIERS", "@im=ibus"), ("WAYLAND_DISPLAY", "/dev/null")];
     assert_eq!(texts(&desktop.open("", &stale).input("key x")), ["x"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn only_x11_a_signal_ends_a_program_that_runs_apps_in_turn() {
+    let desktop = Desktop::of(System::X11);
+    let window = desktop.open("in_turn", &[]);
+    let held = || {
+        let count = |what| std::fs::read_dir(format!("/proc/{}/{what}", window.process.0.id()));
+        ["task", "fd"].map(|what| count(what).unwrap().count())
+    };
+    let at_first = held();
+    window.send("key F9");
+    window.until("ready");
+    assert_eq!(held(), at_first, "threads and files left by the first app");
+    window.process.signal("TERM");
+    window.assert_ends(0, "");
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and setxkbmap"]
+fn only_x11_keys_keep_their_places_under_the_old_key_codes() {
+    let desktop = Desktop::of(System::X11);
+    let window = desktop.open("", &[]);
+    window.input("key a");
+    desktop.run("setxkbmap -rules base us");
+    let said = window.input("key 98 104 100 102 108 113 117 25");
+    assert_eq!(
+        pressed(&said).join(" "),
+        "Up Down Left Right NumpadEnter RightAlt Menu W"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and xprop"]
+fn only_x11_the_window_has_a_class_and_an_icon() {
+    let desktop = Desktop::of(System::X11);
+    let window = desktop.open("", &[]);
+    let property = |what| desktop.run(&format!("xprop -notype -id {} {what}", window.id));
+    assert!(property("WM_CLASS").starts_with("WM_CLASS = \"core-"));
+    let icon = property("-len 12 32x _NET_WM_ICON");
+    assert!(
+        icon.starts_with("_NET_WM_ICON = 0x100, 0x100, 0xffff7f50"),
+        "{icon}"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and wmctrl"]
+fn only_x11_a_program_can_leave_a_fullscreen_that_the_user_entered() {
+    let desktop = Desktop::of(System::X11);
+    let window = desktop.open("", &[]);
+    desktop.run(&format!("wmctrl -i -r {} -b add,fullscreen", window.id));
+    window.until("resize [1280, 800]");
+    window.send("key Home");
+    window.until("resize [200, 100]");
 }
 
 #[test]
@@ -92,21 +148,6 @@ fn only_wine_dragging_the_window_causes_no_jump_in_game_time_and_no_stuck_key() 
     assert!(ticks.unwrap().parse::<u32>().unwrap() < 15, "{said:?}");
     let said = [said, window.input("")].concat();
     assert!(said.contains(&"Up Released".into()), "{said:?}");
-}
-
-#[test]
-#[ignore = "needs wine; see .ci/platforms"]
-fn only_wine_a_dense_screen_enlarges_the_window_and_pixel_art_by_whole_numbers() {
-    let desktop = Desktop::of(System::Wine);
-    let dpi = "/t REG_DWORD /d 240";
-    let _dense = Setting::new(&desktop, r"Control Panel\Desktop", "LogPixels", dpi);
-    for (options, width) in [("", 500), ("pixel_art", 400), ("follow", 400)] {
-        let window = desktop.open(options, &[]);
-        assert_eq!(window.screenshot().size().x, width as f32);
-        let middle = format!("{} {}", width / 2, width / 4);
-        let said = window.input(&format!("mousemove --window WINDOW {middle} click 1"));
-        assert_eq!(said[0], "Pressed(Left) [100, 50]");
-    }
 }
 
 #[test]

@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::{mem, ptr};
 
 use winapi::shared::minwindef::{HIWORD, LOWORD, LPARAM, LRESULT, WPARAM};
-use winapi::shared::windef::{HWND, POINT};
+use winapi::shared::windef::{HWND, POINT, RECT};
 use winapi::um::winuser::*;
 
-use crate::input::{Event, Key, Modifiers, MouseAction, MouseButton};
-use crate::math::{Vec2, ivec2, vec2};
+use crate::input::{Event, Key, Modifiers, MouseAction, MouseButton, TouchAction, Touchscreen};
+use crate::math::{IVec2, Vec2, ivec2, vec2};
 use crate::platform::desktop::keys;
 
 // A window procedure takes no data of ours. It runs on its window's thread, which has no other
@@ -18,6 +18,7 @@ thread_local! {
     static EVENTS: RefCell<Vec<Event>> = const { RefCell::new(Vec::new()) };
     /// The first half of a character beyond U+FFFF.
     static HIGH_HALF: Cell<Option<u16>> = const { Cell::new(None) };
+    static TOUCHSCREEN: RefCell<Touchscreen> = RefCell::default();
     static CURSOR_SHOWN: Cell<bool> = const { Cell::new(true) };
 }
 
@@ -27,6 +28,7 @@ pub(super) struct Listener(HWND);
 impl Listener {
     pub fn attach(window: HWND) -> Self {
         EVENTS.take();
+        TOUCHSCREEN.take();
         CURSOR_SHOWN.set(true);
         MINIFB.set(replace_procedure(window, Some(procedure)));
         Self(window)
@@ -63,6 +65,8 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, w: WPARAM, l: LP
         _ => MouseButton::Forward,
     };
     match message {
+        // The input method has taken this key.
+        WM_KEYDOWN | WM_SYSKEYDOWN if w == VK_PROCESSKEY as WPARAM => {}
         WM_KEYDOWN | WM_SYSKEYDOWN => on_key(w, l, true),
         WM_KEYUP | WM_SYSKEYUP => on_key(w, l, false),
         WM_CHAR => on_char(w as u16),
@@ -74,13 +78,29 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, w: WPARAM, l: LP
         WM_MOUSEWHEEL | WM_MOUSEHWHEEL => {
             let axis = [vec2(1.0, 0.0), vec2(0.0, 1.0)][usize::from(message == WM_MOUSEWHEEL)];
             let notches = f32::from(GET_WHEEL_DELTA_WPARAM(w)) / f32::from(WHEEL_DELTA);
-            let mut point = POINT { x: at.x, y: at.y };
-            // SAFETY: the window is ours. These two messages give a place on the screen.
-            unsafe { ScreenToClient(window, &mut point) };
             // Adding zero turns -0 into 0.
             let action = MouseAction::Scrolled(axis * notches + Vec2::ZERO);
-            push(Event::mouse(ivec2(point.x, point.y).as_vec2(), action));
+            push(Event::mouse(from_screen(window, at), action));
         }
+        // Passed on, these would come back as a mouse, late and for one finger only.
+        WM_POINTERDOWN | WM_POINTERUPDATE | WM_POINTERUP | WM_POINTERCAPTURECHANGED
+            if is_finger(w) =>
+        {
+            on_touch(message, w, from_screen(window, at));
+            return 0;
+        }
+        // The window is now on a monitor with another scale, and this is its place there.
+        // SAFETY: the window is ours, and the message comes with a live `RECT`.
+        WM_DPICHANGED => unsafe {
+            let RECT {
+                left,
+                top,
+                right,
+                bottom,
+            } = *(l as *const RECT);
+            MoveWindow(window, left, top, right - left, bottom - top, 1);
+            return 0;
+        },
         WM_SETFOCUS | WM_KILLFOCUS => push(Event::Focus(message == WM_SETFOCUS)),
         // During a drag or a menu Windows takes the keys for itself, releases included.
         WM_ENTERSIZEMOVE | WM_ENTERMENULOOP => push(Event::Focus(false)),
@@ -109,6 +129,32 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, w: WPARAM, l: LP
 
 fn push(event: Event) {
     EVENTS.with_borrow_mut(|events| events.push(event));
+}
+
+fn from_screen(window: HWND, IVec2 { x, y }: IVec2) -> Vec2 {
+    let mut point = POINT { x, y };
+    // SAFETY: the window is ours.
+    unsafe { ScreenToClient(window, &mut point) };
+    ivec2(point.x, point.y).as_vec2()
+}
+
+fn is_finger(pointer: WPARAM) -> bool {
+    let mut kind = 0;
+    // SAFETY: it only fills `kind`.
+    unsafe { GetPointerType(LOWORD(pointer as u32).into(), &mut kind) != 0 && kind == PT_TOUCH }
+}
+
+fn on_touch(message: u32, pointer: WPARAM, at: Vec2) {
+    let (at, action) = match message {
+        WM_POINTERDOWN => (Some(at), TouchAction::Pressed),
+        WM_POINTERUPDATE => (Some(at), TouchAction::Moved),
+        WM_POINTERUP => (Some(at), TouchAction::Released),
+        _ => (None, TouchAction::Released),
+    };
+    let id = LOWORD(pointer as u32).into();
+    TOUCHSCREEN
+        .with_borrow_mut(|screen| screen.touch(id, at, action))
+        .for_each(push);
 }
 
 fn set_cursor() {

@@ -1,37 +1,58 @@
-//! Input, fullscreen and dense screens on Windows.
+//! Windows.
 //!
 //! minifb loses quick clicks and wheel turns, splits characters in two, and swallows Alt-F4. So a
 //! window procedure of our own reads each message before minifb's does.
 
+mod lock;
 mod messages;
 
 use std::os::windows::io::AsRawHandle;
 use std::{io, mem, ptr};
 
 use anyhow::Result;
-use winapi::shared::windef::{HWND, RECT};
+use winapi::shared::windef::{
+    DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2, HICON, HWND, POINT, RECT,
+};
+use winapi::um::imm::*;
 use winapi::um::winuser::*;
 
+use self::lock::Lock;
 use self::messages::Listener;
 use crate::input::Event;
-use crate::math::{IVec2, ivec2};
-use crate::platform::desktop::backend::{Backend, create, first_size};
+use crate::math::{IVec2, Rect, ivec2};
+use crate::platform::desktop::backend::{Backend, Icon, Visibility, create, first_size};
 use crate::runtime::Settings;
+
+// winapi links the library but lacks this call.
+unsafe extern "system" {
+    fn ImmAssociateContextEx(window: HWND, context: HIMC, flags: u32) -> i32;
+}
+const IACE_DEFAULT: u32 = 0x10;
 
 /// The fields are dropped in this order, so that the listener still has its window.
 struct Windows {
     listener: Listener,
     minifb: minifb::Window,
     window: HWND,
-    density: f32,
+    lock: Option<Lock>,
+    icon: Option<OwnedIcon>,
     /// The style and place to go back to after fullscreen.
     windowed: Option<(i32, WINDOWPLACEMENT)>,
 }
 
-pub(super) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
+struct OwnedIcon(HICON);
+
+impl Drop for OwnedIcon {
+    fn drop(&mut self) {
+        // SAFETY: it is ours, and its window has gone.
+        unsafe { DestroyIcon(self.0) };
+    }
+}
+
+pub(super) fn open(settings: &Settings, _name: &str) -> Result<Box<dyn Backend>> {
     // SAFETY: these take no pointers. Without the first, Windows enlarges the window and blurs it.
     let (density, room) = unsafe {
-        SetProcessDPIAware();
+        SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
         let room = [SM_CXFULLSCREEN, SM_CYFULLSCREEN].map(|side| GetSystemMetrics(side));
         (GetDpiForSystem() as f32 / 96.0, IVec2::from(room))
     };
@@ -39,13 +60,16 @@ pub(super) fn open(settings: &Settings) -> Result<Box<dyn Backend>> {
     let minifb = create(&settings.title, size, settings.resizable)?;
     let window = minifb.get_window_handle().cast();
     center(window);
-    Ok(Box::new(Windows {
+    let mut windows = Windows {
         listener: Listener::attach(window),
         minifb,
         window,
-        density,
+        lock: None,
+        icon: None,
         windowed: None,
-    }))
+    };
+    windows.take_text(None);
+    Ok(Box::new(windows))
 }
 
 impl Backend for Windows {
@@ -56,7 +80,34 @@ impl Backend for Windows {
     fn poll(&mut self, events: &mut Vec<Event>) -> Result<()> {
         self.minifb.update();
         self.listener.drain_into(events);
+        events.extend(
+            self.lock
+                .as_mut()
+                .map(|lock| Event::MouseDelta(lock.take_move().as_vec2())),
+        );
         Ok(())
+    }
+
+    /// minifb repaints a damaged window by itself.
+    fn visibility(&mut self) -> Visibility {
+        // SAFETY: the window is ours.
+        match unsafe { IsIconic(self.window) } {
+            0 => Visibility::Intact,
+            _ => Visibility::Hidden,
+        }
+    }
+
+    fn set_icon(&mut self, Icon { side, pixels }: &Icon) {
+        let (mask, side) = (vec![0; side * side / 8], *side as i32);
+        // SAFETY: the window is ours, and the mask and pixels are of this size.
+        unsafe {
+            let colors = pixels.as_ptr().cast();
+            let icon = CreateIcon(ptr::null_mut(), side, side, 1, 32, mask.as_ptr(), colors);
+            for kind in [ICON_SMALL, ICON_BIG] {
+                SendMessageW(self.window, WM_SETICON, kind as usize, icon as isize);
+            }
+            self.icon = Some(OwnedIcon(icon));
+        }
     }
 
     fn set_fullscreen(&mut self, fullscreen: bool) {
@@ -93,7 +144,43 @@ impl Backend for Windows {
     }
 
     fn density(&self) -> f32 {
-        self.density
+        // SAFETY: the window is ours.
+        unsafe { GetDpiForWindow(self.window) as f32 / 96.0 }
+    }
+
+    fn lock_mouse(&mut self, locked: bool) {
+        self.lock = locked.then(|| Lock::new(self.window));
+    }
+
+    fn take_text(&mut self, area: Option<Rect>) {
+        let flags = area.map_or(0, |_| IACE_DEFAULT);
+        // SAFETY: the window is ours, null is no context, and zero is a valid `RECT`.
+        unsafe {
+            ImmAssociateContextEx(self.window, ptr::null_mut(), flags);
+            let Some(area) = area else { return };
+            // Windows shows the unfinished text there, and the candidates below it.
+            let mut place = COMPOSITIONFORM {
+                dwStyle: CFS_POINT,
+                ptCurrentPos: POINT {
+                    x: area.pos.x as i32,
+                    y: area.max().y as i32,
+                },
+                rcArea: mem::zeroed(),
+            };
+            let context = ImmGetContext(self.window);
+            ImmSetCompositionWindow(context, &mut place);
+            ImmReleaseContext(self.window, context);
+        }
+    }
+
+    fn copy(&mut self, text: &str) {
+        if let Err(error) = clipboard_win::set_clipboard_string(text) {
+            eprintln!("onframe: cannot copy: {error}");
+        }
+    }
+
+    fn paste(&mut self) -> Option<String> {
+        clipboard_win::get_clipboard_string().ok()
     }
 }
 

@@ -6,8 +6,6 @@
 
 use std::os::fd::AsRawFd;
 
-use anyhow::Result;
-use wayland_client::backend::ObjectId;
 use wayland_client::protocol::wl_surface::WlSurface;
 use wayland_client::{Connection, Proxy};
 
@@ -31,23 +29,15 @@ pub(super) struct Toplevel {
 }
 
 impl Toplevel {
-    pub fn of(
-        minifb: &minifb::Window,
-        connection: Connection,
-        fixed_size: Option<IVec2>,
-    ) -> Result<Self> {
-        // SAFETY: the handle of a Wayland window is its live surface.
-        let surface = unsafe {
-            ObjectId::from_ptr(WlSurface::interface(), minifb.get_window_handle().cast())
-        }?;
+    pub fn of(surface: &WlSurface, connection: Connection, fixed_size: Option<IVec2>) -> Self {
         let mut toplevel = Self {
             connection,
-            id: surface.protocol_id() + AFTER_SURFACE,
+            id: surface.id().protocol_id() + AFTER_SURFACE,
             fixed_size,
             unsent: Vec::new(),
         };
         toplevel.limit_size(true);
-        Ok(toplevel)
+        toplevel
     }
 
     pub fn set_fullscreen(&mut self, fullscreen: bool) {

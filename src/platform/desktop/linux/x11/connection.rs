@@ -1,11 +1,11 @@
 //! A connection to the X server whose loss is an error, where Xlib would end the process.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::{CStr, c_int, c_long, c_ulong, c_void};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, mem, ptr};
+use std::{env, mem, ptr, slice};
 
 use anyhow::{Context, Result, ensure};
-use x11_dl::xlib::{self, Display, XErrorEvent, XEvent, Xlib};
+use x11_dl::xlib::{self, Atom, Display, Window, XErrorEvent, XEvent, Xlib};
 
 use crate::math::{IVec2, ivec2};
 
@@ -27,7 +27,8 @@ pub(super) struct Connection {
 
 impl Connection {
     pub fn open() -> Result<Self> {
-        let xlib = load()?;
+        let xlib = Xlib::open()
+            .context("cannot load libX11; on Debian or Ubuntu, install libx11-6 and libxcursor1")?;
         // SAFETY: `XInitThreads` comes first as Xlib asks, and a null name means `DISPLAY`.
         let display = unsafe {
             (xlib.XInitThreads)();
@@ -82,6 +83,88 @@ impl Connection {
         }
     }
 
+    /// The desktop's scale, which every desktop publishes as `Xft.dpi`.
+    pub fn density(&self) -> f32 {
+        // SAFETY: the display is open, and the answer is null or a string that Xlib keeps.
+        let dpi = unsafe {
+            let dpi = (self.xlib.XGetDefault)(self.display, c"Xft".as_ptr(), c"dpi".as_ptr());
+            (!dpi.is_null()).then(|| CStr::from_ptr(dpi))
+        };
+        let dpi = dpi.and_then(|dpi| dpi.to_str().ok()?.trim().parse::<f32>().ok());
+        dpi.filter(|dpi| (96.0..=960.0).contains(dpi))
+            .map_or(1.0, |dpi| dpi / 96.0)
+    }
+
+    pub fn root(&self) -> Window {
+        // SAFETY: the display is open.
+        unsafe { (self.xlib.XDefaultRootWindow)(self.display) }
+    }
+
+    pub fn atom(&self, name: &CStr) -> Atom {
+        // SAFETY: the display is open, and the name ends in NUL.
+        unsafe { (self.xlib.XInternAtom)(self.display, name.as_ptr(), xlib::False) }
+    }
+
+    /// Sets a property to bytes or to longs, which is how Xlib takes 32-bit items.
+    pub fn set_property<T>(&self, window: Window, name: Atom, kind: Atom, items: &[T]) {
+        const { assert!(size_of::<T>() == 1 || size_of::<T>() == size_of::<c_long>()) };
+        let format = if size_of::<T>() == 1 { 8 } else { 32 };
+        let (data, count) = (items.as_ptr().cast(), items.len() as c_int);
+        let (change, mode) = (self.xlib.XChangeProperty, xlib::PropModeReplace);
+        // SAFETY: the display is open, and the format and count describe `items`.
+        unsafe { change(self.display, window, name, kind, format, mode, data, count) };
+    }
+
+    /// The type of a property and up to a megabyte of it, as Xlib lays it out in memory.
+    pub fn property(&self, window: Window, name: Atom, delete: bool) -> Option<(Atom, Vec<u8>)> {
+        let (mut kind, mut format, mut count, mut rest) = (0, 0, 0 as c_ulong, 0);
+        let mut data = ptr::null_mut();
+        // SAFETY: the display is open, and Xlib says how many items of which format it returns.
+        unsafe {
+            (self.xlib.XGetWindowProperty)(
+                self.display,
+                window,
+                name,
+                0,
+                1 << 18,
+                delete.into(),
+                xlib::AnyPropertyType as Atom,
+                &mut kind,
+                &mut format,
+                &mut count,
+                &mut rest,
+                &mut data,
+            );
+            (!data.is_null()).then(|| {
+                let size = if format == 32 {
+                    size_of::<c_long>()
+                } else {
+                    format as usize / 8
+                };
+                let bytes = slice::from_raw_parts(data, count as usize * size).to_vec();
+                (self.xlib.XFree)(data.cast());
+                (kind, bytes)
+            })
+        }
+    }
+
+    pub fn send(&self, to: Window, mask: c_long, event: impl Into<XEvent>) {
+        // SAFETY: the display is open.
+        unsafe { (self.xlib.XSendEvent)(self.display, to, xlib::False, mask, &mut event.into()) };
+        self.flush();
+    }
+
+    pub fn flush(&self) {
+        // SAFETY: the display is open.
+        unsafe { (self.xlib.XFlush)(self.display) };
+    }
+
+    /// The number that the next request will have. Each event quotes the last one carried out.
+    pub fn next_request(&self) -> c_ulong {
+        // SAFETY: the display is open.
+        unsafe { (self.xlib.XNextRequest)(self.display) }
+    }
+
     /// The next event that has arrived. It never waits.
     pub fn next_event(&self) -> Option<XEvent> {
         // SAFETY: the display is open, and zero is a valid `XEvent` for Xlib to fill.
@@ -102,11 +185,6 @@ impl Drop for Connection {
             unsafe { (self.xlib.XCloseDisplay)(self.display) };
         }
     }
-}
-
-pub(super) fn load() -> Result<Xlib> {
-    Xlib::open()
-        .context("cannot load libX11; on Debian or Ubuntu, install libx11-6 and libxcursor1")
 }
 
 /// Requests on a window that has just been destroyed fail; `DestroyNotify` reports that itself.

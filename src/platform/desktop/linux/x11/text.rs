@@ -1,175 +1,151 @@
-//! Typed characters, through the user's layout, dead keys and input method.
+//! An input method: what turns key presses into text.
 
-use std::collections::VecDeque;
-use std::ffi::{CStr, c_int, c_uint, c_void};
-use std::ptr;
+use std::cell::Cell;
+use std::env;
+use std::ffi::{CStr, c_int, c_long, c_void};
+use std::ptr::null_mut;
+use std::rc::Rc;
 
-use anyhow::{Result, ensure};
-use x11_dl::xlib::{self, Time, XEvent, XIC, XIM, XKeyEvent, Xlib};
+use x11_dl::xlib::{self, Window, XIC, XIM, XKeyEvent, XPointer};
 
 use super::connection::{self, Connection};
-use crate::input::Event;
+use crate::math::IVec2;
 
-pub(super) struct TextInput {
-    xlib: Xlib,
+/// What ends a list of names and values.
+const END: *mut c_void = null_mut();
+
+pub(super) struct InputMethod {
+    connection: Rc<Connection>,
     method: XIM,
     context: XIC,
-    /// Whether the input method that `XMODIFIERS` names is running.
-    pub as_configured: bool,
-    /// Key events that the input method took. It hands back those that it has no use for.
-    taken: VecDeque<(c_int, c_uint, Time)>,
-    typed: Vec<u8>,
+    /// Xlib sets this when the method's process ends, and has then freed both of the above.
+    ended: Rc<Cell<bool>>,
 }
 
-impl TextInput {
-    pub fn open(connection: &Connection) -> Result<Self> {
-        let xlib = connection::load()?;
-        // SAFETY: the strings end in NUL. Rust's own library does not depend on the C locale, and
-        // Xlib picks its table of dead keys by it.
-        unsafe {
+/// Whether the user has named an input method that is a program of its own.
+pub(super) fn is_configured() -> bool {
+    env::var("XMODIFIERS").is_ok_and(|modifiers| {
+        let name = modifiers.split_once("@im=").map(|(_, name)| name);
+        !matches!(name, None | Some("" | "none" | "local"))
+    })
+}
+
+impl InputMethod {
+    /// Opens the one that `modifiers` name, or if they are empty, `XMODIFIERS`.
+    pub fn open(connection: &Rc<Connection>, window: Window, modifiers: &CStr) -> Option<Self> {
+        unsafe extern "C" fn on_end(_: XIM, ended: XPointer, _: XPointer) {
+            // SAFETY: this is the cell below, which lives until the method is closed.
+            unsafe { (*ended.cast::<Cell<bool>>()).set(true) };
+        }
+        let Connection { xlib: x, display } = &**connection;
+        let ended = Rc::new(Cell::new(false));
+        let callback = xlib::XIMCallback {
+            client_data: Rc::as_ptr(&ended).cast_mut().cast(),
+            callback: Some(on_end),
+        };
+        // SAFETY: the display is open, the strings end in NUL, and Xlib copies the callback. Rust's
+        // own library does not depend on the C locale, and Xlib picks its dead keys by it.
+        let (method, context) = unsafe {
             libc::setlocale(libc::LC_CTYPE, c"".as_ptr());
-            if (xlib.XSupportsLocale)() == xlib::False {
+            if (x.XSupportsLocale)() == xlib::False {
                 libc::setlocale(libc::LC_CTYPE, c"C".as_ptr());
             }
-        }
-        // SAFETY: the display is open, and null asks for the default resources.
-        let open = |modifiers: &CStr| unsafe {
-            (xlib.XSetLocaleModifiers)(modifiers.as_ptr());
-            (xlib.XOpenIM)(
-                connection.display,
-                ptr::null_mut(),
-                ptr::null_mut(),
-                ptr::null_mut(),
-            )
-        };
-        let configured = open(c"");
-        let as_configured = !configured.is_null();
-        let method = if as_configured {
-            configured
-        } else {
-            open(c"@im=none")
-        };
-        ensure!(
-            !method.is_null(),
-            "Xlib has no input method; on Debian or Ubuntu, install libx11-data"
-        );
-        Ok(Self {
-            xlib,
-            method,
-            context: ptr::null_mut(),
-            as_configured,
-            taken: VecDeque::new(),
-            typed: vec![0; 64],
-        })
-    }
-
-    pub fn attach(&mut self, window: xlib::Window) -> Result<()> {
-        let style = (xlib::XIMPreeditNothing | xlib::XIMStatusNothing) as std::ffi::c_long;
-        // SAFETY: the method is open, and the list is pairs of a name and a value, ended by null.
-        self.context = unsafe {
-            (self.xlib.XCreateIC)(
-                self.method,
+            (x.XSetLocaleModifiers)(modifiers.as_ptr());
+            let method = (x.XOpenIM)(*display, null_mut(), null_mut(), null_mut());
+            if method.is_null() {
+                return None;
+            }
+            (x.XSetIMValues)(method, xlib::XNDestroyCallback_0.as_ptr(), &callback, END);
+            let context = (x.XCreateIC)(
+                method,
                 xlib::XNInputStyle_0.as_ptr(),
-                style,
+                (xlib::XIMPreeditNothing | xlib::XIMStatusNothing) as c_long,
                 xlib::XNClientWindow_0.as_ptr(),
                 window,
                 xlib::XNFocusWindow_0.as_ptr(),
                 window,
-                ptr::null_mut::<c_void>(),
-            )
+                END,
+            );
+            (method, context)
         };
-        ensure!(
-            !self.context.is_null(),
-            "the input method refused the window; try XMODIFIERS=@im=none"
-        );
-        self.set_focus(true);
-        Ok(())
+        let connection = connection.clone();
+        Some(Self {
+            connection,
+            method,
+            context,
+            ended,
+        })
+        .filter(|_| !context.is_null())
     }
 
-    /// Whether the input method is handing back a key event that has been reported already.
-    pub fn is_echo(&mut self, event: &XEvent) -> bool {
-        let position =
-            identity(event).and_then(|key| self.taken.iter().position(|taken| *taken == key));
-        position
-            .and_then(|position| self.taken.remove(position))
-            .is_some()
+    pub fn has_ended(&self) -> bool {
+        self.ended.get()
     }
 
-    /// Offers `event` to the input method, and tells whether it was taken.
-    pub fn filter(&mut self, event: &mut XEvent) -> bool {
-        let key = identity(event);
-        if let kind @ (xlib::FocusIn | xlib::FocusOut) = event.get_type() {
-            self.set_focus(kind == xlib::FocusIn);
-        }
-        // SAFETY: `event` came from this connection.
-        let taken = unsafe { (self.xlib.XFilterEvent)(event, 0) } != xlib::False;
-        if taken {
-            self.taken.extend(key);
-            self.taken.drain(..self.taken.len().saturating_sub(256));
-        }
-        taken
-    }
-
-    pub fn append_typed(&mut self, press: &mut XKeyEvent, events: &mut Vec<Event>) {
-        // Xlib spells Ctrl-1 and Alt-F as "1" and "f", but those are commands. AltGr is Mod5.
-        if press.state & (xlib::ControlMask | xlib::Mod1Mask | xlib::Mod4Mask) != 0 {
-            return;
-        }
-        let mut status = 0;
-        // SAFETY: the context is live, and the length is that of the buffer.
-        let length = unsafe {
-            let (buffer, capacity) = (self.typed.as_mut_ptr().cast(), self.typed.len() as c_int);
-            (self.xlib.Xutf8LookupString)(
-                self.context,
-                press,
-                buffer,
-                capacity,
-                ptr::null_mut(),
-                &mut status,
-            )
-        } as usize;
-        if status == xlib::XBufferOverflow {
-            self.typed.resize(length, 0);
-            return self.append_typed(press, events);
-        }
-        events.extend(
-            String::from_utf8_lossy(&self.typed[..length])
-                .chars()
-                .map(Event::Text),
-        );
-    }
-
-    fn set_focus(&self, focused: bool) {
+    pub fn set_focus(&self, focused: bool) {
+        let x = &self.connection.xlib;
         let set = if focused {
-            self.xlib.XSetICFocus
+            x.XSetICFocus
         } else {
-            self.xlib.XUnsetICFocus
+            x.XUnsetICFocus
         };
         // SAFETY: the context is live.
         unsafe { set(self.context) };
     }
-}
 
-impl Drop for TextInput {
-    fn drop(&mut self) {
-        if !connection::is_lost() {
-            // SAFETY: both were made in this file and are not used again; the display is still open.
-            unsafe {
-                if !self.context.is_null() {
-                    (self.xlib.XDestroyIC)(self.context);
-                }
-                (self.xlib.XCloseIM)(self.method);
-            }
+    /// Asks for the candidates to be shown below this pixel of the window.
+    pub fn set_spot(&self, spot: IVec2) {
+        let x = &self.connection.xlib;
+        let spot = xlib::XPoint {
+            x: spot.x as i16,
+            y: spot.y as i16,
+        };
+        // SAFETY: the context is live, and the point outlives the list that refers to it.
+        unsafe {
+            let list = (x.XVaCreateNestedList)(0, xlib::XNSpotLocation_0.as_ptr(), &spot, END);
+            (x.XSetICValues)(
+                self.context,
+                xlib::XNPreeditAttributes_0.as_ptr(),
+                list,
+                END,
+            );
+            (x.XFree)(list);
         }
+    }
+
+    pub fn drop_unfinished_text(&self) {
+        let x = &self.connection.xlib;
+        // SAFETY: the context is live, and the text that comes back is null or ours to free.
+        unsafe { (x.XFree)((x.Xutf8ResetIC)(self.context).cast()) };
+    }
+
+    pub fn typed(&self, mut press: XKeyEvent) -> String {
+        let (mut text, mut status) = (vec![0; 64], xlib::XBufferOverflow);
+        while status == xlib::XBufferOverflow {
+            let (buffer, room) = (text.as_mut_ptr().cast(), text.len() as c_int);
+            let look_up = self.connection.xlib.Xutf8LookupString;
+            // SAFETY: the context is live, and `room` is the buffer's length.
+            let length = unsafe {
+                look_up(
+                    self.context,
+                    &mut press,
+                    buffer,
+                    room,
+                    null_mut(),
+                    &mut status,
+                )
+            };
+            text.resize(length as usize, 0);
+        }
+        String::from_utf8_lossy(&text).into_owned()
     }
 }
 
-fn identity(event: &XEvent) -> Option<(c_int, c_uint, Time)> {
-    let XKeyEvent {
-        type_,
-        keycode,
-        time,
-        ..
-    } = event.into();
-    matches!(type_, xlib::KeyPress | xlib::KeyRelease).then_some((type_, keycode, time))
+impl Drop for InputMethod {
+    fn drop(&mut self) {
+        if !connection::is_lost() && !self.has_ended() {
+            // SAFETY: it is live and not used again, and closing it destroys its context.
+            unsafe { (self.connection.xlib.XCloseIM)(self.method) };
+        }
+    }
 }

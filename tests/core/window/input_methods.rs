@@ -1,0 +1,78 @@
+//! Real input methods on X11.
+
+use std::process::Stdio;
+
+use super::desktop::{Desktop, System};
+use super::process::{Owned, eventually};
+use super::{pressed, texts};
+
+/// Starts the input method that `XMODIFIERS` calls `name`.
+fn start(desktop: &Desktop, name: &str, program: &str, arguments: &[&str]) -> Owned {
+    let mut command = desktop.command(program);
+    command
+        .args(arguments)
+        .env("XMODIFIERS", format!("@im={name}"));
+    for variable in ["HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"] {
+        command.env(variable, &desktop.here.0);
+    }
+    let method = Owned::spawn(command.stdout(Stdio::null()).stderr(Stdio::null()));
+    eventually("the input method", || {
+        desktop
+            .run("xprop -root XIM_SERVERS")
+            .contains(name)
+            .then_some(())
+    });
+    method
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool, xprop and fcitx with pinyin"]
+fn only_x11_fcitx_keeps_the_keys_that_it_takes_and_is_on_only_for_text() {
+    let desktop = Desktop::of(System::X11);
+    let methods = "[Profile]\nIMName=pinyin\nEnabledIMList=fcitx-keyboard-us:True,pinyin:True\n";
+    desktop.write("fcitx/profile", methods);
+    let _fcitx = start(
+        &desktop,
+        "fcitx",
+        "fcitx",
+        &["-D", "--disable", "fcitx-dbus,fcitx-xkb"],
+    );
+    let window = desktop.open("", &[("XMODIFIERS", "@im=fcitx")]);
+
+    let said = window.input("key a b c");
+    assert_eq!(
+        (pressed(&said).concat(), texts(&said).concat()),
+        ("ABC".into(), "abc".into())
+    );
+    window.input("key ctrl+space sleep 0.3");
+    let said = window.input("key b e i j i n g g BackSpace space");
+    assert_eq!((pressed(&said), texts(&said)), (vec![], vec!["北", "京"]));
+    assert_eq!(window.input("key n i Escape"), [""; 0]);
+
+    window.input("key F4 sleep 0.2");
+    assert_eq!(pressed(&window.input("key w a s d")), ["W", "A", "S", "D"]);
+    window.input("key F5 sleep 0.2");
+    assert_eq!(texts(&window.input("key n i h a o space")).concat(), "你好");
+    window.send("keydown Up");
+    assert_eq!(window.until("Up Repeated"), ["Up Pressed"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool, xprop and uim-xim"]
+fn only_x11_typing_goes_on_when_the_input_method_ends_and_when_it_is_back() {
+    let desktop = Desktop::of(System::X11);
+    let uim = || start(&desktop, "uim", "uim-xim", &[]);
+    let first = uim();
+    let window = desktop.open("", &[("XMODIFIERS", "@im=uim")]);
+    assert_eq!(texts(&window.input("key a")), ["a"]);
+    drop(first);
+    assert_eq!(texts(&window.input("sleep 0.3 key b")), ["b"]);
+    let second = uim();
+    assert_eq!(
+        texts(&window.input("sleep 0.5 key F4 sleep 0.1 key F5 sleep 0.1 key c")),
+        ["c"]
+    );
+    drop(second);
+    window.send("sleep 0.3 key F9");
+    window.assert_ends(0, "");
+}
