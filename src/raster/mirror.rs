@@ -12,6 +12,8 @@ use super::{BAND, SLACK, Scaler, Surface, fingerprint};
 pub(crate) struct Mirror {
     /// The size of the last picture, and whether it was scaled smoothly.
     last: Option<([usize; 2], bool)>,
+    /// The only rows of the next picture that can differ from the last, if that is known.
+    pub changed_only: Option<Range<usize>>,
     bands: Bands,
     /// The picture at its own size, where that is not its size in the window.
     unscaled: Vec<u32>,
@@ -45,13 +47,18 @@ impl Mirror {
     ) -> Range<usize> {
         let from @ [width, height] = [surface.width, surface.height];
         let is_new = self.last.replace((from, smooth)) != Some((from, smooth));
+        let suspects = self
+            .changed_only
+            .take()
+            .filter(|_| !is_new)
+            .unwrap_or(0..height);
         if from == size {
-            return self.bands.update(surface, window, stride, is_new);
+            return self.bands.update(surface, window, stride, is_new, suspects);
         }
         self.unscaled.resize(width * height + SLACK, 0);
         let rows = self
             .bands
-            .update(surface, &mut self.unscaled, width, is_new);
+            .update(surface, &mut self.unscaled, width, is_new, suspects);
         if rows.is_empty() {
             return rows;
         }
@@ -84,6 +91,7 @@ impl Bands {
         copy: &mut [u32],
         stride: usize,
         is_new: bool,
+        suspects: Range<usize>,
     ) -> Range<usize> {
         let (width, height) = (surface.width, surface.height);
         let list = (surface.list.age, surface.list.commands.len());
@@ -93,8 +101,8 @@ impl Bands {
         if !surface.starts_afresh() || has_grown {
             self.shown.clear();
             let rows = surface.pixels().chunks(width).zip(copy.chunks_mut(stride));
-            return span(rows.map(|(row, copy)| {
-                let differs = is_new || *row != copy[..width];
+            return span(rows.enumerate().map(|(y, (row, copy))| {
+                let differs = is_new || (suspects.contains(&y) && *row != copy[..width]);
                 if differs {
                     copy[..width].copy_from_slice(row);
                 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::host::{now, program_name};
 use super::interrupt::Interrupt;
+use super::live;
 use super::slow_build::SlowBuildHint;
 use super::window::Window;
 use crate::input::Event;
@@ -25,8 +26,11 @@ pub(crate) fn run(
     if let Some(frames) = headless {
         return session.run(&mut |session| run_unseen(session, frames, &interrupt));
     }
-    let mut window = Window::open(session.settings(), &program_name())?;
     let mut hint = SlowBuildHint::new(empty_loop);
+    if let Some(ended) = live::run(session, &interrupt, &mut hint) {
+        return ended;
+    }
+    let mut window = Window::open(session.settings(), &program_name())?;
     session.run(&mut |session| run_in_window(session, &mut window, &interrupt, &mut hint))
 }
 

@@ -5,6 +5,7 @@ mod driver;
 mod host;
 mod interrupt;
 mod keys;
+mod live;
 #[cfg(feature = "save")]
 mod save_folder;
 mod slow_build;

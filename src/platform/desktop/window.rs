@@ -1,6 +1,7 @@
 //! The minifb window, with what differs between systems left to a [`Backend`].
 
 use std::mem;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -92,6 +93,16 @@ impl Window {
             input.events.push(Event::Quit);
         }
         Ok(())
+    }
+
+    /// Follows a new build's settings, and keeps its own place and size.
+    pub fn change_settings(&mut self, settings: &Settings) {
+        (self.settings, self.told_size) = (settings.clone(), None);
+    }
+
+    /// Promises that the next picture is the last one but for `rows`, to save comparing the rest.
+    pub fn expect_change_only_in(&mut self, rows: Range<usize>) {
+        self.mirror.changed_only = Some(rows);
     }
 
     /// How long the user has held the window up since the last call.

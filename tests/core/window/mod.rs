@@ -3,6 +3,8 @@
 mod controls;
 mod desktop;
 mod input_methods;
+#[cfg(target_os = "linux")]
+mod live;
 mod particular;
 mod pictures;
 mod process;

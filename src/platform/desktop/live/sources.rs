@@ -1,0 +1,110 @@
+//! Notices when a file that the program is built from has been saved.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::cargo::{Target, modified};
+
+/// A look costs a system call a file. So it takes this many of the files that were saved last, and
+/// as many of the others in turn.
+const AT_A_LOOK: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Sources {
+    /// Those that are likeliest to be saved come first.
+    files: Vec<(PathBuf, Option<SystemTime>)>,
+    turn: usize,
+}
+
+impl Sources {
+    /// Reads which files went into the build that `began` then. Cargo lists them only if it worked,
+    /// so after one that `failed` their folders are watched too, with all the Rust files in them.
+    pub fn list(&mut self, target: &Target, began: SystemTime, failed: bool) {
+        let listed = fs::read_to_string(target.executable.with_extension("d"));
+        let mut files = BTreeSet::from_iter(dependencies(&listed.unwrap_or_default()));
+        // Generated files change in a build, and a folder of assets reloads by itself.
+        files.retain(|file| !file.starts_with(&target.target_folder) && !file.is_dir());
+        files.insert(target.manifest.clone());
+        let package = target.manifest.parent().unwrap_or(Path::new(""));
+        let folders = files.iter().flat_map(|file| file.ancestors().skip(1));
+        for folder in BTreeSet::from_iter(folders.map(Path::to_owned)) {
+            files.extend(Some(folder.join("Cargo.toml")).filter(|file| file.exists()));
+            if failed && folder.starts_with(package) && folder != package {
+                add_rust_files(&folder, 2, &mut files);
+            }
+        }
+        let known: HashMap<_, _> = self.files.drain(..).collect();
+        self.files.extend(files.into_iter().map(|file| {
+            let as_built = || modified(&file).filter(|saved| *saved <= began);
+            let seen = known.get(&file).copied().unwrap_or_else(as_built);
+            (file, seen)
+        }));
+        (self.files).sort_by_key(|(file, seen)| Reverse((file.starts_with(package), *seen)));
+    }
+
+    /// A quick look at some of the files.
+    pub fn some_changed(&mut self) -> bool {
+        self.turn = self.turn % self.files.len().div_ceil(AT_A_LOOK).max(1) + 1;
+        let mut groups = self.files.chunks(AT_A_LOOK);
+        let looked_at = groups.next().into_iter().chain(groups.nth(self.turn - 1));
+        (looked_at.flatten()).any(|(file, seen)| modified(file) != *seen) && self.any_changed()
+    }
+
+    /// Whether any file has been saved since this was last true.
+    pub fn any_changed(&mut self) -> bool {
+        let mut changed = false;
+        for (file, seen) in &mut self.files {
+            changed |= std::mem::replace(seen, modified(file)) != *seen;
+        }
+        changed
+    }
+}
+
+fn add_rust_files(folder: &Path, depth: u32, files: &mut BTreeSet<PathBuf>) {
+    files.insert(folder.into());
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if path.extension() == Some("rs".as_ref()) {
+            files.insert(path);
+        } else if depth > 0 && path.is_dir() {
+            add_rust_files(&path, depth - 1, files);
+        }
+    }
+}
+
+/// The files after the colon of a Makefile's rule, in which a space within a name is `\ `.
+fn dependencies(rule: &str) -> impl Iterator<Item = PathBuf> {
+    let files = rule.split_once(": ").map_or("", |(_, files)| files);
+    let files = files.trim_end().replace("\\ ", "\0");
+    let files = files.split(' ').filter(|file| !file.is_empty());
+    Vec::from_iter(files.map(|file| file.replace('\0', " ").into())).into_iter()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_with_spaces_and_drive_letters_are_read_whole() {
+        let rule = "C:\\my\\ game\\game.exe: C:\\my\\ game\\main.rs /home/é/lib.rs\r\n";
+        assert_eq!(
+            Vec::from_iter(dependencies(rule)),
+            ["C:\\my game\\main.rs", "/home/é/lib.rs"].map(PathBuf::from)
+        );
+    }
+
+    #[test]
+    fn a_few_quick_looks_find_a_change_to_any_file_once() {
+        for changed in 0..20 {
+            let mut sources = Sources::default();
+            let seen = |index| (index == changed).then_some(SystemTime::UNIX_EPOCH);
+            let files = (0..20).map(|index| (format!("no such file {index}").into(), seen(index)));
+            sources.files.extend(files);
+            let noticed = (0..4).filter(|_| sources.some_changed()).count();
+            assert_eq!(noticed, 1, "file {changed}");
+        }
+    }
+}
