@@ -16,7 +16,9 @@ pub(crate) struct Face {
     pub(super) serial: u32,
     pub(super) metrics: Metrics,
     pub(super) glyphs: Box<dyn Glyphs>,
-    ascii: [Option<(u16, f32)>; 128],
+    /// Most text is ASCII, so its glyphs and its kerning, by left and right letter, are at hand.
+    pub(super) ascii: [Option<(u16, f32)>; 128],
+    pub(super) ascii_kerning: Vec<[f32; 128]>,
 }
 
 // Its only changing parts are caches.
@@ -80,10 +82,18 @@ pub(super) trait Shaper {
 impl Face {
     pub(super) fn new(metrics: Metrics, glyphs: impl Glyphs + 'static) -> Self {
         static NEXT_SERIAL: AtomicU32 = AtomicU32::new(0);
+        let ascii: [_; 128] = std::array::from_fn(|code| glyphs.find(code as u8 as char));
+        let row = |left: &Option<(u16, f32)>| {
+            ascii.map(|right| match (left, right) {
+                (Some(left), Some(right)) => glyphs.kerning(left.0, right.0),
+                _ => 0.0,
+            })
+        };
         Self {
             serial: NEXT_SERIAL.fetch_add(1, Relaxed),
             metrics,
-            ascii: std::array::from_fn(|code| glyphs.find(code as u8 as char)),
+            ascii,
+            ascii_kerning: ascii.iter().map(row).collect(),
             glyphs: Box::new(glyphs),
         }
     }

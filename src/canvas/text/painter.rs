@@ -219,6 +219,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Draws missing characters from the system's fonts. False if those lack them too.
+    #[inline(never)]
     fn system_run(&mut self, glyphs: &[Glyph], visible: &Range<f32>) -> bool {
         let (first, last) = (glyphs[0], glyphs[glyphs.len() - 1]);
         let span = |a: &Glyph, b: &Glyph| a.x.min(b.x)..(a.x + a.advance).max(b.x + b.advance);
@@ -316,21 +317,22 @@ impl Brush {
     /// A distance along the line as whole pixels, and `SHIFT_STEPS` of one more.
     #[inline(always)]
     fn split(&self, x: f32, shifts: bool) -> (i32, i32) {
-        let steps = if shifts && self.size_step > 0 {
-            SHIFT_STEPS
-        } else {
-            1
-        };
         // A cast rounds down only above 0, and an accent may lie a little left of its line.
-        let along = ((x * self.zoom) as f64 * steps as f64 + 4096.5) as i32 - 4096;
-        if steps == 1 {
-            (along, 0)
+        const AHEAD: i32 = 4096;
+        let pixels = x * self.zoom;
+        if shifts && self.size_step > 0 {
+            let steps = (pixels * SHIFT_STEPS as f32 + (AHEAD as f32 + 0.5)) as i32 - AHEAD;
+            (
+                steps >> const { SHIFT_STEPS.ilog2() },
+                steps & (SHIFT_STEPS - 1),
+            )
         } else {
-            (along >> 2, along & 3)
+            ((pixels + (AHEAD as f32 + 0.5)) as i32 - AHEAD, 0)
         }
     }
 
     /// This layer's shape of a glyph whose face has `em` units to the em.
+    #[cold]
     fn make(
         &self,
         em: f32,
@@ -383,6 +385,7 @@ impl Brush {
         }
     }
 
+    #[inline(never)]
     fn put_scaled(
         &self,
         canvas: &mut Canvas,

@@ -182,6 +182,7 @@ impl Pen {
         canvas.set_pixel_art(fit.crisp);
         let place = Affine2::from_cols(Vec2::X * fit.scale, Vec2::Y * fit.scale, origin - corner);
         canvas.with_transform(place, |canvas| canvas.fill_path(&curve, Color::WHITE));
-        Shape::Stamp(canvas.to_image(), corner)
+        let alpha: Vec<_> = canvas.pixels().iter().map(|&p| (p >> 24) as u8).collect();
+        Shape::stamp(&alpha, canvas.size().x as usize, corner)
     }
 }

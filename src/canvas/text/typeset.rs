@@ -46,6 +46,21 @@ pub(super) enum Kind {
 
 impl Glyph {
     #[inline(always)]
+    fn new(at: usize, level: u8) -> Self {
+        Self {
+            kind: Kind::Ink,
+            face: 0,
+            id: 0,
+            at: at as u32,
+            level,
+            may_break: false,
+            x: 0.0,
+            advance: 0.0,
+            offset: Vec2::ZERO,
+        }
+    }
+
+    #[inline(always)]
     pub fn is_blank(&self) -> bool {
         matches!(self.kind, Kind::Space | Kind::Tab)
     }
@@ -73,12 +88,43 @@ pub(super) struct Typesetter<'a> {
 impl Typesetter<'_> {
     /// Adds the glyphs of a paragraph in reading order. True if any run from the right.
     pub fn paragraph(&mut self, range: Range<usize>) -> bool {
+        if self.plain(range.clone()) {
+            return false;
+        }
         let mut mixed = false;
         scripts::for_each_direction(&self.text[range.clone()], |run, level| {
             mixed |= level > 0;
             self.run(range.start + run.start..range.start + run.end, level);
         });
         mixed
+    }
+
+    /// A short cut for ASCII that the first face has all of and need not shape. False for the rest.
+    fn plain(&mut self, range: Range<usize>) -> bool {
+        let (face, bytes) = (self.chain.first, &self.text.as_bytes()[..range.end]);
+        if face.glyphs.shaper().is_some() || !bytes[range.start..].is_ascii() {
+            return false;
+        }
+        let (unit, first) = (self.size / face.metrics.em, self.glyphs.len());
+        self.glyphs.resize(first + range.len(), Glyph::new(0, 0));
+        let (glyphs, kerning) = (&mut self.glyphs[first..], &face.ascii_kerning[..]);
+        let mut at = range.start;
+        while at < range.end {
+            let byte = bytes[at];
+            let (Some((id, advance)), false) = (face.ascii[byte as usize], byte == b'\t') else {
+                self.glyphs.truncate(first);
+                return false;
+            };
+            let glyph = &mut glyphs[at - range.start];
+            (glyph.id, glyph.at, glyph.advance) = (id, at as u32, advance * unit);
+            at += 1;
+            if byte == b' ' {
+                glyph.kind = Kind::Space;
+            } else if at < range.end && bytes[at] != b' ' {
+                glyph.advance += kerning[byte as usize][bytes[at] as usize] * unit;
+            }
+        }
+        true
     }
 
     fn run(&mut self, range: Range<usize>, level: u8) {
@@ -92,17 +138,7 @@ impl Typesetter<'_> {
             let (at, byte) = (next, text.as_bytes()[next]);
             let mut ch = byte as char;
             next += 1;
-            let mut glyph = Glyph {
-                kind: Kind::Ink,
-                face: 0,
-                id: 0,
-                at: at as u32,
-                level,
-                may_break: false,
-                x: 0.0,
-                advance: 0.0,
-                offset: Vec2::ZERO,
-            };
+            let mut glyph = Glyph::new(at, level);
             if byte >= 0x80 {
                 ch = text[at..].chars().next().unwrap_or_default();
                 next = at + ch.len_utf8();

@@ -95,3 +95,17 @@ fn any_mix_of_scripts_wraps_within_its_width_and_draws() {
         tested(60, 60, |c| c.text(&text, (0, 0), style.reveal(shown)));
     }
 }
+
+#[test]
+fn ascii_is_set_the_same_whatever_else_its_paragraph_holds() {
+    let mut roll = dice(9);
+    for _ in 0..50 {
+        let text: String = (0..20).map(|_| (32 + roll(95) as u8) as char).collect();
+        let look = |start| {
+            drawn(300, 20, |c| {
+                c.text(format_args!("{start}{text}"), (0, 0), PLAIN)
+            })
+        };
+        assert!(look("") == look("\u{FEFF}"), "{text}");
+    }
+}
