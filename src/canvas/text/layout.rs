@@ -134,7 +134,8 @@ impl<'a> Layout<'a> {
             glyphs: &mut self.glyphs,
         };
         let mixed = typesetter.paragraph(range.clone());
-        if wrap < f32::INFINITY {
+        // Most paragraphs fit, and need no search for where they may break.
+        if wrap < f32::INFINITY && fill_line(&mut self.glyphs, first, wrap).1 < self.glyphs.len() {
             mark_breaks(&text[range.clone()], range.start, &mut self.glyphs[first..]);
         }
         loop {
