@@ -11,11 +11,12 @@ impl Speaker {
     }
 }
 
+#[cfg(not(all(feature = "audio", target_arch = "wasm32")))]
 fn notice(reason: impl std::fmt::Display) {
     eprintln!("onframe: going on without sound: {reason}");
 }
 
-#[cfg(feature = "audio")]
+#[cfg(all(feature = "audio", not(target_arch = "wasm32")))]
 fn open_mixer() -> Option<crate::audio::Mixer<kira::DefaultBackend>> {
     crate::audio::Mixer::new(Default::default())
         .inspect_err(|error| notice(format_args!("cannot open a sound device ({error})")))
@@ -99,18 +100,5 @@ mod device {
 }
 
 #[cfg(all(feature = "audio", target_arch = "wasm32"))]
-mod device {
-    pub struct Device(Option<crate::audio::Mixer<kira::DefaultBackend>>);
-
-    impl Device {
-        pub fn open() -> Self {
-            Self(super::open_mixer())
-        }
-
-        pub fn play(&mut self, cue: super::Cue) {
-            if let Some(mixer) = &mut self.0 {
-                mixer.play(cue);
-            }
-        }
-    }
-}
+#[path = "web/audio.rs"]
+mod device;

@@ -1,24 +1,9 @@
-// The web driver, one promise at a time, through probe.rs.
+// The picture, the clock, sound, saves and errors, one promise at a time, through probe.rs.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { open, sleep, test, until } from "./harness.js";
+import { open, probe, sleep, test, until } from "./harness.js";
 
 const STRIPES = [0xff0000, 0x00ff00, 0x0000ff, 0xffffff];
 const HOSTILE = "<b>boom</b> & <img src=x>";
-
-async function probe(t, options) {
-  const game = await open(t, "probe", options);
-  await until("the first frames", () => game.read("window.clock?.frames > 2"));
-  game.loaded = game.lines[0];
-  // What the program has reported since the last call, once it has had the time to.
-  game.heard = async (pattern = /./) => {
-    const { frames } = await game.read("clock");
-    await until("more frames", () => game.read(`clock.frames > ${frames + 3}`));
-    return game.lines.splice(0).filter((line) => pattern.test(line));
-  };
-  game.start = await game.heard();
-  return game;
-}
 
 const row = (picture, y, from, count) => Array.from({ length: count }, (_, x) => picture.at(from + x, y));
 const stripes = (factor) => Array.from({ length: 160 * factor }, (_, x) => STRIPES[Math.floor(x / factor) % 4]);
@@ -41,15 +26,26 @@ for (const [density, factor, left] of [[1, 2, 40], [1.5, 3, 60], [2, 5, 0], [3, 
   });
 }
 
-test("a smooth picture fills the page, and is blurred only at the edges of its pixels", async (t) => {
-  const picture = await (await probe(t, { size: [520, 400], density: 2 })).picture();
+for (const density of [1, 1.5, 2]) {
+  test(`at density ${density} the page shows what the same calls draw off screen at that size`, async (t) => {
+    const [width, height] = [352 * density, 198 * density];
+    const prepare = "window.expect = (pixels) => (window.expected = Array.from(pixels, (argb) => argb & 0xffffff))";
+    const game = await probe(t, { mode: `sharp ${width} ${height}`, size: [352, 198], density, prepare });
+    const [picture, expected] = [await game.picture(`sharp at ${density}`), await game.read("expected")];
+    assert(new Set(expected).size > 200);
+    assert.equal(expected.filter((color, at) => color !== picture.at(at % width, Math.floor(at / width))).length, 0);
+  });
+}
+
+test("a picture that is not sharp fills the page, and is blurred only at the edges of its pixels", async (t) => {
+  const picture = await (await probe(t, { mode: "soft", size: [520, 400], density: 2 })).picture();
   const middles = Array.from({ length: 160 }, (_, x) => picture.at(Math.floor((x + 0.5) * 6.5), 400));
   assert.deepEqual(middles, stripes(1));
 });
 
 test("the canvas can follow the page", async (t) => {
   const follow = await probe(t, { mode: "follow", size: [400, 300], density: 2 });
-  await follow.page.setViewportSize({ width: 500, height: 200 });
+  await follow.resize(500, 200);
   const sizes = [...follow.start, ...(await follow.heard())].filter((line) => line.startsWith("Resize"));
   assert.deepEqual(sizes, ["Resize(Vec2(400.0, 300.0))", "Resize(Vec2(500.0, 200.0))"]);
   assert.deepEqual(row(await follow.picture(), 399, 0, 320), stripes(2));
@@ -62,9 +58,9 @@ test("the canvas can keep its size, or sit in an element", async (t) => {
   const extra = `<div id="onframe" style="position:absolute;left:100px;top:200px;width:320px"></div>`;
   const inside = await probe(t, { extra });
   assert.deepEqual(row(await inside.picture(), 379, 100, 320), stripes(2));
-  await inside.page.keyboard.press("KeyA");
+  await inside.press("KeyA");
   await inside.page.mouse.click(110, 220);
-  await inside.page.keyboard.press("KeyB");
+  await inside.press("KeyB");
   await inside.page.mouse.move(10, 10);
   await inside.page.mouse.down();
   await inside.page.mouse.move(200, 250);
@@ -72,127 +68,10 @@ test("the canvas can keep its size, or sit in an element", async (t) => {
   assert.deepEqual(await inside.heard(/Pressed/), expected);
 });
 
-test("a game in an article lets the reader scroll past, and a click on it moves nothing", async (t) => {
-  const extra = `<div style="height:3000px"><div id="onframe" style="margin-top:300px;width:640px"></div></div>`;
-  const game = await probe(t, { extra });
-  await game.page.mouse.move(100, 400);
-  await game.page.mouse.wheel(0, 60);
-  await until("the page to scroll", () => game.read("scrollY === 60"));
-  await game.page.mouse.click(100, 400);
-  await game.page.mouse.wheel(0, 120);
-  assert.equal((await game.heard(/Scrolled/)).length, 1);
-  assert.equal(await game.read("scrollY"), 60);
-});
-
-test("every key arrives under its own name", async (t) => {
-  const range = (prefix, from, to) => Array.from({ length: to - from + 1 }, (_, n) => prefix + (from + n));
-  const codes = [
-    ...[..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].map((letter) => `Key${letter}`),
-    ...range("Digit", 0, 9),
-    ...range("F", 1, 12),
-    ...`ArrowUp ArrowDown ArrowLeft ArrowRight Space Enter Escape Tab Backspace Delete Insert Home End PageUp
-      PageDown ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight MetaLeft MetaRight CapsLock NumLock
-      ScrollLock PrintScreen Pause ContextMenu Backquote Minus Equal BracketLeft BracketRight Backslash Semicolon
-      Quote Comma Period Slash IntlBackslash`.split(/\s+/),
-    ...range("Numpad", 0, 9),
-    ..."Decimal Divide Multiply Subtract Add Enter".split(" ").map((name) => `Numpad${name}`),
-  ];
-  const source = readFileSync(new URL("../../src/input/key.rs", import.meta.url), "utf8");
-  const keys = source.match(/^keys! \{([^}]*)/m)[1].trim().split(/\s+/);
-  const game = await probe(t, { mode: "all keys" });
-  for (const code of codes) for (const type of ["rawKeyDown", "keyUp"]) await game.key({ type, code });
-  assert.deepEqual(await game.heard(/^key/), keys.flatMap((key) => [`key ${key} Pressed`, `key ${key} Released`]));
-});
-
-test("keys are positions, and text follows the layout", async (t) => {
-  const game = await probe(t);
-  const CTRL = 2;
-  for (const [code, key, modifiers] of [["KeyW", "z"], ["KeyQ", "𝄞"], ["KeyE", "Dead"], ["KeyC", "c", CTRL]]) {
-    await game.key({ type: "rawKeyDown", code, key, modifiers });
-  }
-  await game.key({ type: "rawKeyDown", code: "KeyW", key: "z", autoRepeat: true });
-  assert.deepEqual(await game.heard(), [
-    "key W Pressed", "Text('z')", "key Q Pressed", "Text('𝄞')", "key E Pressed", "key C Pressed",
-    "key W Repeated", "Text('z')",
-  ]);
-});
-
-test("game keys and the wheel scroll nothing, and the browser keeps its shortcuts", async (t) => {
-  const game = await open(t, "probe", { framed: true });
-  await until("the first frames", () => game.frame.evaluate("window.clock?.frames > 2"));
-  await game.page.mouse.click(400, 200);
-  await game.frame.evaluate(() => addEventListener("keydown", (event) => (window.kept = !event.defaultPrevented)));
-  const reachesBrowser = async (keys) => {
-    await game.page.keyboard.press(keys);
-    return game.frame.evaluate("kept");
-  };
-  for (const keys of ["Space", "ArrowDown", "PageDown", "End", "Tab", "Slash", "Control+ArrowDown", "Shift+Space"]) {
-    assert(!(await reachesBrowser(keys)), keys);
-  }
-  await game.page.mouse.wheel(0, 300);
-  await sleep(300);
-  assert.equal(await game.read("scrollY"), 0);
-  for (const keys of ["F5", "F11", "F12", "Control+KeyR", "Control+Equal", "Meta+KeyL", "Shift+Tab"]) {
-    assert(await reachesBrowser(keys), keys);
-  }
-});
-
-test("buttons, chords, drags and the wheel arrive in order", async (t) => {
-  const game = await probe(t, { size: [800, 600] });
-  const { mouse } = game.page;
-  await mouse.move(52, 127);
-  await mouse.down();
-  await mouse.click(52, 127, { button: "right" });
-  await mouse.move(400, 10);
-  await mouse.up();
-  await mouse.wheel(0, -120);
-  assert.deepEqual(await game.heard(), [
-    "mouse [10, 10] Moved", "mouse [10, 10] Pressed(Left)", "mouse [10, 10] Pressed(Right)",
-    "mouse [10, 10] Released(Right)", "mouse [80, -13] Moved", "mouse [80, -13] Released(Left)",
-    "mouse [80, -13] Scrolled(Vec2(0.0, 1.0))",
-  ]);
-  for (let n = 0; n < 50; n++) await mouse.click(400, 300);
-  assert.equal((await game.heard(/Pressed/)).length, 50);
-});
-
-test("the other buttons, the sideways wheel, AltGr and a drag out of the game arrive", async (t) => {
-  const game = await probe(t, { extra: `<div id="onframe" style="position:absolute;inset:0;width:160px;height:90px"></div>` });
-  const { mouse } = game.page;
-  await mouse.click(10, 10, { button: "middle" });
-  for (const [button, bit] of [["back", 8], ["forward", 16]]) {
-    await game.mouse({ type: "mousePressed", x: 10, y: 10, button, buttons: bit });
-    await game.mouse({ type: "mouseReleased", x: 10, y: 10, button, buttons: 0 });
-  }
-  await mouse.wheel(120, 0);
-  await mouse.down();
-  await mouse.move(300, 200);
-  await mouse.up();
-  // The debugging protocol cannot hold AltGr, so this event is made in the page.
-  await game.read(`document.activeElement.dispatchEvent(new KeyboardEvent("keydown",
-    { code: "KeyQ", key: "@", ctrlKey: true, altKey: true, modifierAltGraph: true }))`);
-  assert.deepEqual(await game.heard(/Released|Scrolled|Text/), [
-    ...["Middle", "Back", "Forward"].map((button) => `mouse [10, 10] Released(${button})`),
-    "mouse [10, 10] Scrolled(Vec2(1.0, 0.0))", "mouse [300, 200] Released(Left)", "Text('@')",
-  ]);
-});
-
-test("the newest finger is the mouse, and a cancelled touch lets go", async (t) => {
-  const game = await probe(t, { touch: true });
-  await game.touch("touchStart", [100, 100, 0]);
-  await game.touch("touchStart", [100, 100, 0], [500, 200, 1]);
-  await game.touch("touchMove", [200, 100, 0], [600, 200, 1]);
-  assert.deepEqual(await game.heard(/^mouse/), [
-    "mouse [20, 20] Moved", "mouse [20, 20] Pressed(Left)", "mouse [20, 20] Released(Left)",
-    "mouse [100, 40] Moved", "mouse [100, 40] Pressed(Left)", "mouse [120, 40] Moved",
-  ]);
-  await game.touch("touchCancel");
-  assert.deepEqual(await game.heard(), ["mouse [120, 40] Released(Left)"]);
-});
-
 test("fullscreen, the title and the cursor follow the program", async (t) => {
   const game = await probe(t);
   const press = async (key, fullscreen) => {
-    await game.page.keyboard.press(key);
+    await game.press(key);
     await until(`fullscreen to be ${fullscreen}`, () => game.read(`!!document.fullscreenElement === ${fullscreen}`));
     await game.heard();
   };
@@ -206,6 +85,31 @@ test("fullscreen, the title and the cursor follow the program", async (t) => {
   await press("1", true);
   assert.equal(await game.read("document.title"), HOSTILE);
   assert.equal(await game.read(`getComputedStyle(document.querySelector("canvas")).cursor`), "none");
+  assert.deepEqual(game.errors, []);
+});
+
+test("the icon is the tab's, but a page with other things in it keeps its title and icon", async (t) => {
+  const corner = `new Promise((done) => {
+    const icon = Object.assign(new Image(), { src: document.querySelector("link[rel=icon]").href });
+    const context = new OffscreenCanvas(1, 1).getContext("2d");
+    icon.onload = () => done([...(context.drawImage(icon, 0, 0), context.getImageData(0, 0, 1, 1).data)]);
+  })`;
+  assert.deepEqual(await (await probe(t, { mode: "icon" })).read(corner), [255, 215, 0, 255]);
+
+  const extra = `<title>An article</title><div id="onframe" style="width:320px"></div>`;
+  const inside = await probe(t, { mode: "icon", extra });
+  await inside.page.mouse.click(50, 50);
+  await inside.press("3");
+  assert.equal((await inside.heard(/Num3 Pressed/)).length, 1);
+  assert.deepEqual(await inside.read(`[document.title, document.querySelector("link").href]`), ["An article", "data:,"]);
+});
+
+test("a browser with no userActivation still gets sound and fullscreen at a gesture", async (t) => {
+  const prepare = `delete Navigator.prototype.userActivation; (${listenToSpeaker})()`;
+  const game = await probe(t, { mode: "music", prepare });
+  assert.equal(await game.read("typeof analyser"), "undefined");
+  await game.press("1");
+  await until("fullscreen and sound", () => game.read("!!document.fullscreenElement && !!window.analyser"));
   assert.deepEqual(game.errors, []);
 });
 
@@ -252,11 +156,21 @@ for (const gesture of ["key", "tap"]) {
   test(`music asked for in init is heard after the first ${gesture}`, async (t) => {
     const game = await probe(t, { mode: "music", touch: true, prepare: listenToSpeaker });
     assert.equal(await game.read("typeof analyser"), "undefined");
-    await (gesture === "key" ? game.page.keyboard.press("Space") : game.page.touchscreen.tap(50, 50));
+    await (gesture === "key" ? game.press("Space") : game.page.touchscreen.tap(50, 50));
     await until("440 Hz", async () => Math.abs((await game.read("window.analyser && pitch()")) - 440) < 6);
     assert.deepEqual(game.errors, []);
   });
 }
+
+test("sound that the system stopped returns at the next gesture", async (t) => {
+  const game = await probe(t, { mode: "music", touch: true, prepare: listenToSpeaker });
+  const running = () => until("sound", () => game.read(`window.analyser?.context.state === "running"`));
+  await game.page.touchscreen.tap(50, 50);
+  await running();
+  assert.equal(await game.read("analyser.context.suspend().then(() => analyser.context.state)"), "suspended");
+  await game.page.touchscreen.tap(50, 50);
+  await running();
+});
 
 for (const [fault, prepare] of [
   ["no audio", "delete window.AudioContext"],
@@ -265,7 +179,7 @@ for (const [fault, prepare] of [
 ]) {
   test(`a game goes on with ${fault}`, async (t) => {
     const game = await probe(t, { mode: "music", prepare });
-    await game.page.keyboard.press("Space");
+    await game.press("Space");
     assert.deepEqual(await game.heard(/^key/), ["key Space Pressed", "key Space Released"]);
     assert.deepEqual(game.errors, []);
   });
@@ -275,12 +189,27 @@ test("a save outlives the page, and so does one made in destroy", async (t) => {
   for (const [mode, best] of [["", 7], ["save last", 99]]) {
     const game = await probe(t, { mode });
     assert.equal(game.loaded, "loaded None");
-    await game.page.keyboard.press("4");
+    await game.press("4");
     assert.deepEqual(await game.heard(/saved/), ["saved"]);
     assert.deepEqual(await game.read("Object.keys(localStorage)"), ["onframe/probe/best"]);
     await game.page.reload();
     await until("the save", () => game.lines.includes(`loaded Some(${best})`));
   }
+});
+
+test("saves follow the crate, and those under the page's title are found and left", async (t) => {
+  const old = "(onframe_save: 1, value: 5)";
+  const prepare = `if (location.port) localStorage.setItem("onframe/My game/best", "${old}")`;
+  const game = await probe(t, { extra: "<title>My game</title>", prepare });
+  assert.equal(game.loaded, "loaded Some(5)");
+  for (const key of "49") await game.press(key);
+  await game.heard();
+  assert.deepEqual(await game.read("({ ...localStorage })"), {
+    "onframe/My game/best": old,
+    "onframe/probe/best.forgotten-1": "(\n    onframe_save: 2,\n    value: 7,\n)\n",
+  });
+  await game.page.reload();
+  await until("no save", () => game.lines.includes("loaded None"));
 });
 
 function blockStorage() {
@@ -305,13 +234,13 @@ for (const [prepare, reason] of [[blockStorage, /blocks local storage/], [fillSt
   test(`after ${prepare.name} a save is an error, and the game goes on`, async (t) => {
     const game = await probe(t, { prepare });
     assert.equal(game.loaded, "loaded None");
-    await game.page.keyboard.press("4");
+    await game.press("4");
     assert.match((await game.heard(/^not saved/))[0], reason);
   });
 }
 
 test("a hidden tab lets go of its keys, stands still, and does not leap ahead", async (t) => {
-  const game = await probe(t, { realTab: true });
+  const game = await probe(t);
   await game.page.keyboard.down("ArrowLeft");
   await game.heard();
   const other = await game.context.newPage();
@@ -329,8 +258,8 @@ test("a hidden tab lets go of its keys, stands still, and does not leap ahead", 
 });
 
 test("a page that the Back button brings back starts again", async (t) => {
-  const game = await probe(t, { realTab: true });
-  await game.page.goto("about:blank");
+  const game = await probe(t);
+  await game.page.goto(game.page.url().replace("probe/index.html", "blank.html"));
   await game.read("setTimeout(() => history.back(), 100)");
   await until("a second start", () => game.lines.includes("loaded None"));
 });
@@ -358,16 +287,16 @@ for (const [rate, mode, frames] of [[60, "", 60], [144, "", 60], [30, "", 30], [
 
 test("the dev tools work, and those that need files do no harm", async (t) => {
   const game = await probe(t, { mode: "tools" });
-  for (const key of ["F1", "F6", "F7", "F4"]) await game.page.keyboard.press(key);
+  for (const key of ["F1", "F6", "F7", "F4"]) await game.press(key);
   await game.heard();
   await game.picture("tools");
-  await game.page.keyboard.press("6");
+  await game.press("6");
   assert.match(await game.notice(), /boom/);
 });
 
 test("quitting runs destroy once, and a click starts again", async (t) => {
   const game = await probe(t);
-  await game.page.keyboard.press("5");
+  await game.press("5");
   assert.match(await game.notice(), /^Ended/);
   await game.page.click("#onframe-notice");
   await until("a second start", () => game.lines.includes("loaded None"));
@@ -386,7 +315,7 @@ for (const [what, mode, key, expected] of [
 ]) {
   test(`${what} is shown on the page, as text`, async (t) => {
     const game = await (key ? probe(t) : open(t, "probe", { mode }));
-    if (key) await game.page.keyboard.press(key);
+    if (key) await game.press(key);
     const notice = await game.notice();
     assert(notice.includes(expected), notice);
     assert.equal(await game.read(`document.querySelector("b, img")`), null);

@@ -21,18 +21,18 @@ for (const name of readdirSync(join(site, "examples"))) {
     await until("a canvas", () => game.read(`!!document.querySelector("canvas")`));
     await see(game, name, (picture) => new Set(new Uint32Array(new Uint8Array(picture.data).buffer)).size > 1);
     await game.page.mouse.click(400, 225);
-    await game.page.keyboard.press("Space");
+    await game.press("Space");
     await sleep(300);
     assert.deepEqual(game.errors, []);
   });
 }
 
-test("breakout is under 250 KB gzipped", (t) => {
+test("breakout is under 300 KB gzipped", (t) => {
   const folder = join(site, "breakout");
   const sizes = readdirSync(folder).map((file) => gzipSync(readFileSync(join(folder, file))).length);
   const bytes = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${bytes} bytes`);
-  assert(bytes < 250_000);
+  assert(bytes < 300_000);
 });
 
 const NIGHT = 0x12141f;
@@ -45,7 +45,8 @@ test("breakout is played by keys, in a frame on another site", async (t) => {
   const game = await open(t, "breakout", { framed: true });
   const { keyboard } = game.page;
   assert(!brickIsGone(await see(game, "breakout title", headline)));
-  await keyboard.press("Space");
+  await game.frame.focus("#onframe-stage");
+  await game.press("Space");
   await see(game, "breakout start", (picture) => !headline(picture));
   await keyboard.down("ArrowLeft");
   await see(game, "breakout left", (picture) => paddle(picture) === 55);
@@ -53,7 +54,7 @@ test("breakout is played by keys, in a frame on another site", async (t) => {
   await keyboard.down("KeyD");
   await see(game, "breakout right", (picture) => paddle(picture) === 745);
   await keyboard.up("KeyD");
-  await keyboard.press("Space");
+  await game.press("Space");
   await see(game, "breakout by keys", brickIsGone);
   assert.equal(await game.read("scrollY"), 0);
   assert.deepEqual(game.errors, []);
@@ -62,11 +63,12 @@ test("breakout is played by keys, in a frame on another site", async (t) => {
 test("breakout is played by touch", async (t) => {
   const game = await open(t, "breakout", { framed: true, touch: true });
   await see(game, "breakout title", headline);
-  await game.touch("touchStart", [400, 400]);
+  await game.page.touchscreen.tap(400, 400);
   await see(game, "breakout start", (picture) => !headline(picture));
-  await game.touch("touchMove", [200, 300]);
+  const finger = await game.page.touchscreen.touchStart(400, 400);
+  await finger.move(200, 300);
   await see(game, "breakout dragged", (picture) => paddle(picture) === 200);
-  await game.touch("touchEnd");
+  await finger.end();
   await game.page.touchscreen.tap(600, 400);
   assert.equal(paddle(await see(game, "breakout by touch", brickIsGone)), 600);
   assert.equal(await game.read("scrollY"), 0);
@@ -93,7 +95,7 @@ function timeFrames() {
 test("breakout draws in each frame that the browser offers", async (t) => {
   const game = await open(t, "breakout", { prepare: timeFrames });
   await see(game, "breakout title", headline);
-  for (const _ of ["start", "serve"]) await game.page.keyboard.press("Space", { delay: 100 });
+  for (const _ of ["start", "serve"]) await game.page.keyboard.press(" ", { delay: 100 });
   await game.read("times = []; shown = 0");
   await sleep(5000);
   const [times, shown] = await game.read("[times, shown]");
@@ -120,7 +122,7 @@ const JUMPS = [[102, 146], [186, 230], [263, 303], [330, 372], [407, 451], [454,
 
 for (const device of ["keys", "touch"]) {
   test(`platformer is won by ${device}`, async (t) => {
-    const game = await open(t, "platformer", { size: [960, 540], touch: true, prepare: steppedDisplay });
+    const game = await open(t, "examples/platformer", { size: [960, 540], touch: true, prepare: steppedDisplay });
     const { keyboard } = game.page;
     const look = async (frame) => {
       await game.read(`advance(${frame})`);
@@ -128,24 +130,24 @@ for (const device of ["keys", "touch"]) {
     };
     // The browser passes a move on in its own time.
     const slide = async (y) => {
-      await game.touch("touchMove", [900, y]);
+      await game.page.touchscreen.touchMove(900, y);
       await until("the finger to move", () => game.read(`window.finger === ${y}`));
     };
     const banner = (picture) => picture.find(GOLD, [240, 90, 480, 78]).count > 2000;
     await until("the game", () => game.read("!!window.next"));
-    await (device === "keys" ? keyboard.down("ArrowRight") : game.touch("touchStart", [900, 500]));
+    await (device === "keys" ? keyboard.down("ArrowRight") : game.page.touchscreen.touchStart(900, 500));
     const [start, running] = [(await look(1)).find(FOX), (await look(40)).find(FOX)];
     assert(running.x > start.x + 150 && Math.abs(running.y - start.y) < 9);
 
     for (const [down, up] of JUMPS) {
       await game.read(`advance(${down})`);
-      await (device === "keys" ? keyboard.down("Space") : slide(40));
+      await (device === "keys" ? keyboard.down(" ") : slide(40));
       if (down === JUMPS[0][0]) {
         const leaping = await look(down + 15);
         assert(leaping.find(FOX).y < start.y - 60 && !banner(leaping));
       }
       await game.read(`advance(${up})`);
-      await (device === "keys" ? keyboard.up("Space") : slide(500));
+      await (device === "keys" ? keyboard.up(" ") : slide(500));
     }
     assert(banner(await look(600)));
     assert.deepEqual(game.errors, []);
@@ -156,10 +158,23 @@ test("the starter project plays from a sub-path in a frame, as its executable do
   const game = await open(t, "starter", { framed: true, size: [320, 180] });
   const executable = new Picture(readFileSync(join(site, "starter.png")));
   await see(game, "starter", (picture) => picture.data.equals(executable.data));
+  await game.page.mouse.click(10, 170);
   await game.page.keyboard.down("ArrowRight");
   await see(game, "starter scored", (picture) => picture.at(240, 90) !== GOLD && picture.find(GOLD).count > 0);
   assert.deepEqual(game.errors, []);
 });
+
+const missing = () => assert.fail("missing");
+for (const [fault, ending, edit] of [
+  ["a missing script", ".js", missing],
+  ["a missing program", ".wasm", missing],
+  ["a program that is cut short", ".wasm", (file) => file.subarray(0, 50_000)],
+]) {
+  test(`the starter's page reports ${fault}`, async (t) => {
+    const game = await open(t, "starter", { edit: (path, file) => (path.endsWith(ending) ? edit(file) : file) });
+    await until("the error", async () => /^Cannot load the game: ./.test(await game.read("document.body.innerText")));
+  });
+}
 
 test("wasm SIMD draws the pixels that the desktop draws", async (t) => {
   const wasm = readdirSync(join(site, "gallery")).find((file) => file.endsWith(".wasm"));

@@ -1,39 +1,36 @@
-// Serves $SITE on 127.0.0.1 as itch.io would, and opens its games in Chromium.
+// Serves $SITE on 127.0.0.1 as itch.io would, and opens its games in $BROWSER: chromium or firefox.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after, before, test as nodeTest } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
+import puppeteer from "puppeteer-core";
 
 export { sleep };
 export const site = process.env.SITE;
+export const firefox = process.env.BROWSER === "firefox";
 
 // A browser that never answers must fail a test, not hang the run.
-const LIMIT = { timeout: 120_000 };
+const LIMIT = { timeout: 180_000 };
 export const test = (name, body) => nodeTest(name, LIMIT, body);
+// For input that only Chromium's own protocol can make.
+export const chromiumTest = (name, body) => nodeTest(name, { ...LIMIT, skip: firefox && "Chromium only" }, body);
 
 const SUB_PATH = "/html/4711/";
 const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".wasm": "application/wasm" };
-const FLAGS = [
-  "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-  "--disable-component-update", "--disable-sync", "--mute-audio", "--hide-scrollbars",
-  "--autoplay-policy=document-user-activation-required", "--remote-debugging-port=0",
-  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-];
 
-let games, portal, running;
+let games, portal, running, desktop;
 
 async function serve(respond) {
   const server = createServer((request, response) => {
     const url = new URL(request.url, "http://127.0.0.1");
     try {
       const body = respond(url);
-      response.writeHead(200, { "content-type": TYPES[extname(url.pathname)] }).end(body);
+      response.writeHead(200, { "content-type": TYPES[extname(url.pathname)], "cache-control": "no-cache" }).end(body);
     } catch {
       response.writeHead(404).end();
     }
@@ -46,40 +43,66 @@ before(async () => {
   games = await serve((url) => {
     assert(url.pathname.startsWith(SUB_PATH));
     const file = readFileSync(join(site, url.pathname.slice(SUB_PATH.length)));
-    return url.pathname.endsWith(".html") ? file + games.extra : file;
+    return games.edit(url.pathname, url.pathname.endsWith(".html") ? file + games.extra : file);
   });
   // Another origin, with a page that could scroll.
   portal = await serve(
-    () => `<!doctype html><link rel="icon" href="data:,"><body style="margin:0;height:5000px">
-      <iframe src="${portal.game}" allow="fullscreen; gamepad" style="border:0;width:100vw;height:100vh"></iframe>`,
+    () => `<!doctype html><link rel="icon" href="data:,"><body style="margin:0;height:5000px">${portal.above}
+      <iframe src="${portal.game}" allow="fullscreen; gamepad" style="border:0;width:100vw;height:100vh"></iframe>
+      <input id="below">`,
   );
 });
 
 after(async () => {
   for (const server of [games, portal]) server.close().closeAllConnections();
   await stopBrowser();
+  for (const child of desktop?.children ?? []) child.kill();
 });
 
-// A density that is only emulated lays pages out differently, so each has a browser of its own.
-async function browserAt(density) {
-  if (running?.density === density) return running.browser;
-  await stopBrowser();
-  // Chromium writes to it for a while after it has exited, so it is left for the next run to clear.
-  const profile = mkdtempSync(join(site, "profile-"));
-  const executable = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const flags = [...FLAGS, `--force-device-scale-factor=${density}`, `--user-data-dir=${profile}`];
-  running = { density, child: spawn(executable, [...flags, "about:blank"], { stdio: "ignore" }) };
-  const port = await until("Chromium to start", () => {
-    try {
-      return parseInt(readFileSync(join(profile, "DevToolsActivePort"), "utf8"));
-    } catch {}
+// An X server of our own, for real key events.
+async function startDesktop() {
+  const server = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "900x700x24"], {
+    stdio: ["ignore", "pipe", "ignore"],
   });
-  // Playwright's own launch would make every tab believe that it is in front.
-  return (running.browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`, { noDefaults: true }));
+  const DISPLAY = `:${parseInt(await once(server.stdout, "data"))}`;
+  const env = { ...process.env, DISPLAY, LANG: "C.UTF-8", GTK_IM_MODULE: "gtk-im-context-simple" };
+  return { env, children: [spawn("openbox", { env, stdio: "ignore" }), server] };
+}
+
+// Runs a program such as xdotool on that server.
+export const onDesktop = (program, ...args) => execFileSync(program, args, { env: desktop.env, encoding: "utf8" });
+
+const find = (...names) =>
+  execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
+
+// A density that is only emulated lays pages out differently, so each has a browser of its own.
+async function browserFor({ density = 1, windowed = false, unpaced = false }) {
+  const kind = [density, windowed, unpaced].join();
+  if (running?.kind === kind) return running.browser;
+  await stopBrowser();
+  if (windowed) desktop ??= await startDesktop();
+  const own = firefox
+    ? {
+        browser: "firefox",
+        executablePath: find("firefox-esr", "firefox"),
+        extraPrefsFirefox: { "layout.css.devPixelsPerPx": `${density}`, "layout.frame_rate": unpaced ? 2000 : -1 },
+      }
+    : {
+        executablePath: find("chromium"),
+        args: [
+          "--disable-gpu", "--autoplay-policy=document-user-activation-required",
+          `--force-device-scale-factor=${density}`, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+          ...(unpaced ? ["--disable-frame-rate-limit", "--disable-gpu-vsync"] : []),
+        ],
+      };
+  const env = windowed ? desktop.env : process.env;
+  const browser = await puppeteer.launch({ ...own, env, headless: !windowed, defaultViewport: null, timeout: 120_000 });
+  running = { kind, browser };
+  return browser;
 }
 
 async function stopBrowser() {
-  if (running?.child.kill()) await once(running.child, "exit");
+  await running?.browser.close();
   running = undefined;
 }
 
@@ -92,52 +115,79 @@ export async function until(what, look, seconds = 30) {
   assert.fail(`waited ${seconds} s for ${what}`);
 }
 
-// Opens a game for the length of test `t`. `prepare` runs in the page before it, and `extra` ends its HTML.
+// Opens a game for the length of test `t`. `prepare` runs in the page before it, `extra` ends its HTML, `above` comes
+// before its frame, and `edit` may change any file on its way.
 export async function open(t, name, options = {}) {
-  const { size = [800, 450], density = 1, touch = false, framed = false, realTab = false } = options;
-  const browser = await browserAt(density);
-  const context = realTab
-    ? browser.contexts()[0]
-    : await browser.newContext({
-        viewport: { width: size[0], height: size[1] },
-        deviceScaleFactor: density,
-        hasTouch: touch,
-      });
+  const { size = [800, 450], density = 1, touch = false, framed = false, windowed = false } = options;
+  const browser = await browserFor(options);
+  const context = await browser.createBrowserContext();
+  t.after(() => browser.connected && context.close(), LIMIT);
   const page = await context.newPage();
-  t.after(() => (realTab ? stopBrowser() : context.close()), LIMIT);
-  const cdp = await context.newCDPSession(page);
+  const resize = (width, height) => page.setViewport({ width, height, deviceScaleFactor: density, hasTouch: touch });
+  if (!windowed) await resize(...size);
+  const cdp = firefox || (await page.createCDPSession());
   const lines = [];
   const errors = [];
   page.on("console", (message) => (message.type() === "log" ? lines : errors).push(message.text()));
-  page.on("pageerror", (error) => errors.push(String(error)));
-  await page.addInitScript((mode) => {
-    Object.assign(window, {
-      mode: () => mode,
-      report: console.log,
-      publish: (ticks, frames) => (window.clock = { ticks, frames, now: performance.now() }),
-    });
-  }, options.mode ?? "");
-  if (options.prepare) await page.addInitScript(options.prepare);
+  // Firefox reports an exception even if the page has handled it.
+  page.on("pageerror", (error) => (firefox && /this is not an error/.test(error)) || errors.push(String(error)));
+  await page.evaluateOnNewDocument(`
+    window.mode = () => ${JSON.stringify(options.mode ?? "")};
+    window.report = console.log;
+    window.publish = (ticks, frames) => (window.clock = { ticks, frames, now: performance.now() });`);
+  const { prepare = "" } = options;
+  await page.evaluateOnNewDocument(typeof prepare === "string" ? `${prepare};` : `(${prepare})();`);
 
-  games.extra = options.extra ?? "";
-  portal.game = `${games.origin}${SUB_PATH}${name}/index.html`;
+  Object.assign(games, { extra: options.extra ?? "", edit: options.edit ?? ((_, file) => file) });
+  Object.assign(portal, { above: options.above ?? "", game: `${games.origin}${SUB_PATH}${name}/index.html` });
   await page.goto(framed ? `${portal.origin}/game.html` : portal.game);
 
-  // Playwright's `evaluate` counts as a gesture of the user, and this does not.
-  const read = async (expression) =>
-    (await cdp.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true })).result.value;
+  // Puppeteer's `evaluate` counts as a gesture of the user, and this does not.
+  const read = async (script) => {
+    const expression = `Promise.resolve((0, eval)(${JSON.stringify(script)})).then(JSON.stringify)`;
+    const request = { expression, awaitPromise: true };
+    const target = { context: page.mainFrame()._id };
+    const answer = firefox
+      ? (await browser.connection.send("script.evaluate", { ...request, target })).result
+      : await cdp.send("Runtime.evaluate", request);
+    assert(!answer.exceptionDetails, `${script}: ${answer.exceptionDetails?.text}`);
+    return answer.result.value && JSON.parse(answer.result.value);
+  };
+  const picture = async (saveAs) => {
+    const png = Buffer.from(await page.screenshot({ captureBeyondViewport: false }));
+    const folder = join(site, "screenshots", process.env.BROWSER);
+    mkdirSync(folder, { recursive: true });
+    if (saveAs) writeFileSync(join(folder, `${saveAs}.png`), png);
+    return new Picture(png);
+  };
+  // Such as "Control+KeyR".
+  const press = async (chord) => {
+    const keys = chord.split("+").map((key) => (key === "Space" ? " " : key));
+    for (const key of keys) await page.keyboard.down(key);
+    for (const key of keys.reverse()) await page.keyboard.up(key);
+  };
   return {
-    page, context, lines, errors, read,
+    page, context, cdp, lines, errors, read, resize, picture, press,
     frame: page.frames().at(-1),
-    picture: async (saveAs) =>
-      new Picture(await page.screenshot({ path: saveAs && join(site, "screenshots", `${saveAs}.png`) })),
-    // Each finger is [x, y, id].
-    touch: (type, ...fingers) =>
-      cdp.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y, id = 0]) => ({ x, y, id })) }),
-    key: (event) => cdp.send("Input.dispatchKeyEvent", event),
-    mouse: (event) => cdp.send("Input.dispatchMouseEvent", event),
     notice: () => until("a notice", () => read(`document.getElementById("onframe-notice")?.textContent`)),
   };
+}
+
+// Opens probe.rs, and waits until it runs.
+export async function probe(t, options = {}) {
+  const game = await open(t, "probe", options);
+  const frames = () => (options.framed ? game.frame.evaluate("window.clock?.frames") : game.read("window.clock?.frames"));
+  await until("the first frames", async () => (await frames()) > 2);
+  game.loaded = game.lines[0];
+  // What the program has reported since the last call, once it has had the time to.
+  game.heard = async (pattern = /./) => {
+    const before = await frames();
+    await until("more frames", async () => (await frames()) > before + 3);
+    return game.lines.splice(0).filter((line) => pattern.test(line));
+  };
+  game.typed = async () => (await game.heard(/^text/)).map((line) => line.slice("text ".length)).join("");
+  game.start = await game.heard();
+  return game;
 }
 
 export class Picture {

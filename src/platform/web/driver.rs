@@ -1,28 +1,32 @@
 //! The loop turned inside out: the browser calls with each event and each animation frame.
 
 use std::cell::RefCell;
+use std::mem::replace;
 use std::time::Duration;
 
 use anyhow::Result;
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, PageTransitionEvent};
 
-use super::page::{describe, document, from_millis, listen, now, window};
+use super::page::{describe, document, from_millis, is_during_a_gesture, listen, now, window};
 use super::pointer::Pointer;
-use super::stage::{Stage, focus};
+use super::stage::Stage;
 use super::{keys, notice};
 use crate::audio::Cue;
-use crate::input::{Event, KeyAction};
+use crate::input::Event;
+use crate::math::Vec2;
 use crate::platform::pacer::Pacer;
 use crate::platform::speaker::Speaker;
 use crate::platform::step::{Screen, Step};
-use crate::runtime::{Program, period};
+use crate::runtime::{Program, WindowRequests, period};
 use crate::tools::Session;
 
 #[rustfmt::skip]
 const STAGE_EVENTS: &[&str] = &[
-    "keydown", "keyup", "pointerdown", "pointermove", "pointerup", "pointercancel", "wheel",
-    "mousedown", "mouseup", "contextmenu", "focus", "blur", "fullscreenchange", "fullscreenerror",
+    "keydown", "keyup", "keypress", "pointerdown", "pointermove", "pointerup", "pointercancel",
+    "wheel", "mousedown", "mouseup", "contextmenu", "focusin", "focusout", "fullscreenchange",
+    "fullscreenerror", "input", "compositionstart", "compositionend", "paste", "copy", "cut",
+    "beforecopy", "beforecut",
 ];
 
 /// Empty once the program has ended. A panic leaves it borrowed, which stops every callback.
@@ -32,6 +36,8 @@ struct Driver {
     session: &'static mut Session<dyn Program>,
     stage: Stage,
     pointer: Pointer,
+    /// What the program was last told.
+    focused: bool,
     /// Its speaker is made at the first gesture: a device that is opened sooner stays silent.
     step: Step,
     /// Made afresh after any time that the game must not make up for.
@@ -61,29 +67,30 @@ pub(crate) fn run(
 }
 
 /// Runs init, and asks the browser to call back.
-fn start(session: &'static mut Session<dyn Program>, mut stage: Stage) {
-    stage.place(session.settings().canvas_size());
+fn start(session: &'static mut Session<dyn Program>, stage: Stage) {
     let mut step = Step::new(None, now);
-    step.input.events.push(Event::Focus(stage.has_focus()));
+    let focused = stage.has_focus();
+    step.input.events.push(Event::Focus(focused));
     let element = stage.element.clone();
     let shared: Shared = Box::leak(Box::new(RefCell::new(Some(Driver {
         session,
         stage,
         pointer: Pointer::default(),
+        focused,
         step,
         pacer: None,
         due: Duration::ZERO,
     }))));
 
-    let focused = element.clone();
-    // Not in `Driver::take`, because `focus` sends its event before it returns.
-    let take_focus = move |_| focus(&focused);
-    listen(&element, &["pointerdown"], Box::new(take_focus));
     let take = move |event| {
         attend(shared, &|driver| driver.take(&event));
     };
     listen(&element, STAGE_EVENTS, Box::new(take));
-    listen(&window(), &["visibilitychange", "pagehide"], Box::new(take));
+    listen(
+        &window(),
+        &["focus", "visibilitychange", "pagehide"],
+        Box::new(take),
+    );
     let watch = move |event: web_sys::Event| match event.dyn_ref::<ErrorEvent>() {
         // Running out of memory stops a frame as a panic does, but with no hook.
         Some(error) if shared.try_borrow().is_err() => {
@@ -132,18 +139,36 @@ fn attend(shared: Shared, work: &dyn Fn(&mut Driver) -> Result<()>) -> bool {
 impl Driver {
     fn take(&mut self, event: &web_sys::Event) -> Result<()> {
         let (stage, events) = (&mut self.stage, &mut self.step.input.events);
-        match event.type_().as_str() {
-            "keydown" => keys::translate(event.unchecked_ref(), KeyAction::Pressed, events),
-            "keyup" => keys::translate(event.unchecked_ref(), KeyAction::Released, events),
+        let kind = event.type_();
+        let first_new = events.len();
+        match kind.as_str() {
+            "keydown" | "keyup" => keys::translate(event.unchecked_ref(), stage, events),
+            "keypress" if stage.field.request.is_some() => {}
+            "keypress" => keys::type_letter(event.unchecked_ref(), events),
+            "pointerdown" | "pointermove" | "pointerup" | "pointercancel" => {
+                self.pointer.translate(event.unchecked_ref(), stage, events);
+            }
             "wheel" => self.pointer.scroll(event.unchecked_ref(), stage, events),
             // These would open a menu, start scrolling, or go back a page.
             "mousedown" | "mouseup" | "contextmenu" => event.prevent_default(),
-            kind @ ("focus" | "blur") => events.push(Event::Focus(kind == "focus")),
+            "focus" => stage.follow_page_focus(),
+            "focusin" | "visibilitychange" | "pagehide" => {}
+            "focusout" => stage.disengage(),
             "fullscreenchange" | "fullscreenerror" => {
                 self.step.input.fullscreen = (!stage.follow_fullscreen()).then_some(false);
             }
+            _ => stage.field.translate(event, events),
+        }
+        // The focus can move at the driver's own request, while it is too busy to hear of that.
+        let focused = kind != "focusout" && stage.has_focus();
+        if replace(&mut self.focused, focused) != focused {
+            events.insert(first_new, Event::Focus(focused));
+        }
+        stage.gesture |= matches!(kind.as_str(), "keydown" | "pointerdown" | "pointerup");
+
+        match kind.as_str() {
             "visibilitychange" => {
-                events.push(Event::Focus(stage.has_focus()));
+                self.pointer.cancel(events);
                 self.pacer = None;
                 // A phone may end a hidden page unannounced, so this is the last chance to save.
                 if document().hidden() {
@@ -154,17 +179,16 @@ impl Driver {
                 events.push(Event::Quit);
                 return self.frame(Duration::ZERO);
             }
-            _ => self.pointer.translate(event.unchecked_ref(), stage, events),
+            // Safari wants the device opened inside the gesture's own event.
+            _ => self.open_speaker(),
         }
-        // Safari wants the device opened inside the gesture's own event.
-        self.open_speaker();
         Ok(())
     }
 
     fn open_speaker(&mut self) {
         if cfg!(feature = "audio")
             && self.step.speaker.is_none()
-            && window().navigator().user_activation().is_active()
+            && is_during_a_gesture().unwrap_or(self.stage.gesture)
             // cpal panics in a browser that has Web Audio turned off.
             && window().get("AudioContext").is_some()
         {
@@ -185,7 +209,15 @@ impl Driver {
         let (wait, elapsed) = pacer.next(time);
         self.due = time + wait;
 
-        (self.step.input.events).extend(self.stage.size().map(Event::Resize));
+        if let Some(size) = self.stage.size() {
+            self.step.input.events.push(Event::Resize(size));
+            let canvas = if settings.follow_window {
+                size
+            } else {
+                settings.canvas_size()
+            };
+            self.step.input.resolution = self.stage.place(canvas.max(Vec2::ONE));
+        }
         self.frame(elapsed)
     }
 
@@ -204,8 +236,8 @@ impl Driver {
             Ok(Err(error)) => notice::show_error(&error),
             _ => notice::show_end(),
         }
-        let mut requests = self.session.output().window.clone();
-        (requests.fullscreen, requests.cursor) = (false, true);
-        self.stage.apply(&requests);
+        let title = self.session.output().window.title.clone();
+        self.stage.apply(&WindowRequests::new(title));
+        self.stage.disengage();
     }
 }

@@ -2,36 +2,75 @@
 
 use web_sys::KeyboardEvent;
 
-use crate::input::{Event, Key, KeyAction, Keyboard, Modifiers};
+use super::stage::Stage;
+use crate::input::{Event, Key, KeyAction, Modifiers};
+
+/// The `keyCode` of such a key. Safari sets nothing else for the Enter that ends a word.
+const TAKEN_BY_INPUT_METHOD: u32 = 229;
 
 /// Appends what a `keydown` or `keyup` means, and keeps a game's key from the browser.
-pub(super) fn translate(event: &KeyboardEvent, action: KeyAction, events: &mut Vec<Event>) {
+pub(super) fn translate(event: &KeyboardEvent, stage: &mut Stage, events: &mut Vec<Event>) {
+    let (down, name, modifiers) = (event.type_() == "keydown", event.key(), modifiers(event));
+    // A phone's keys have no position.
+    let named = || at_position(&name).filter(|key| matches!(key, Key::Enter | Key::Backspace));
+    let key = at_position(&event.code()).or_else(named);
+    if down && !stage.is_engaged() {
+        // The reader has come by Tab, and may be only passing.
+        if key.is_some_and(|key| key == Key::Tab || is_modifier(key)) {
+            return;
+        }
+        stage.engage();
+    }
+    if down && (event.is_composing() || event.key_code() == TAKEN_BY_INPUT_METHOD) {
+        return;
+    }
+    let Some(key) = key else {
+        return;
+    };
+    events.push(Event::keyboard(key, down, modifiers));
+
+    // A key that types must go on to do so. Option types on a Mac.
+    let types = (name.chars().count() == 1 || name == "Dead") && !modifiers.ctrl && !modifiers.meta;
+    if down && !types && !is_modifier(key) {
+        stage.field.clear();
+    }
+    if !types && !is_browser_shortcut(key, modifiers) {
+        event.prevent_default();
+    }
+    // Outside a text area, Chromium sends no `keyup` for a dead key.
+    if down && name == "Dead" && stage.field.request.is_none() {
+        events.push(Event::keyboard(key, false, modifiers));
+    }
+    // macOS sends no `keyup` for other keys while Command is down.
+    if !down && matches!(key, Key::LeftMeta | Key::RightMeta) {
+        let others = Key::ALL.iter().filter(|&&key| !is_modifier(key));
+        events.extend(others.map(|&key| Event::key(key, KeyAction::Released)));
+    }
+}
+
+/// Appends what a `keypress` types while no text area has the keyboard. Unlike `keydown`, it has
+/// the letter that a dead key made.
+pub(super) fn type_letter(event: &KeyboardEvent, events: &mut Vec<Event>) {
+    let Modifiers {
+        ctrl, alt, meta, ..
+    } = modifiers(event);
+    if !ctrl && !meta {
+        events.extend(event.key().parse().map(Event::Text));
+        // Space would scroll, and a slash would start Firefox's search.
+        if !alt {
+            event.prevent_default();
+        }
+    }
+}
+
+fn modifiers(event: &KeyboardEvent) -> Modifiers {
     // Some browsers report AltGr as Ctrl and Alt.
     let plain = !event.get_modifier_state("AltGraph");
-    let modifiers = Modifiers {
+    Modifiers {
         shift: event.shift_key(),
         ctrl: event.ctrl_key() && plain,
         alt: event.alt_key() && plain,
         meta: event.meta_key(),
-    };
-    if let Some(key) = at_position(&event.code()) {
-        events.push(Event::Keyboard(Keyboard {
-            key,
-            action,
-            modifiers,
-        }));
-        if !is_browser_shortcut(key, modifiers) {
-            event.prevent_default();
-        }
-        // macOS sends no `keyup` for other keys while Command is down.
-        if action == KeyAction::Released && matches!(key, Key::LeftMeta | Key::RightMeta) {
-            let others = Key::ALL.iter().filter(|&&key| !is_modifier(key));
-            events.extend(others.map(|&key| Event::key(key, action)));
-        }
-    }
-    // A key that types nothing has a name, such as "Enter" or "Dead". Option types on a Mac.
-    if action == KeyAction::Pressed && !modifiers.ctrl && !modifiers.meta {
-        events.extend(event.key().parse().map(Event::Text));
     }
 }
 
@@ -42,8 +81,8 @@ fn is_modifier(key: Key) -> bool {
 fn is_browser_shortcut(key: Key, held: Modifiers) -> bool {
     match key {
         Key::F5 | Key::F6 | Key::F11 | Key::F12 => true,
-        // It is the keyboard's way out of the game.
-        Key::Tab if held.shift => true,
+        // One is the keyboard's way out of the game, and the other pastes.
+        Key::Tab | Key::Insert if held.shift => true,
         // Games fire with Ctrl or Alt, and with those these keys would only scroll.
         Key::Up | Key::Down | Key::Space => held.meta,
         Key::Left | Key::Right => held.alt || held.meta,

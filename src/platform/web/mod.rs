@@ -1,12 +1,14 @@
 //! A web page in place of a window. minifb's own web back end cannot scale, and loses input.
 
 mod driver;
+mod field;
 mod host;
 mod keys;
 #[cfg(feature = "save")]
 mod local_storage;
 mod notice;
 mod page;
+mod picture;
 mod pointer;
 mod stage;
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, HtmlElement, PromiseRejectionEvent, console};
 
-use super::page::{document, listen, window};
+use super::page::{create, document, listen, window};
 use super::stage;
 use crate::assets::LAST_FAILURE;
 
@@ -102,7 +102,7 @@ fn show(text: &str, background: &str) -> Option<HtmlElement> {
     if document.get_element_by_id(ID).is_some() {
         return None;
     }
-    let notice: HtmlElement = document.create_element("pre").ok()?.unchecked_into();
+    let notice: HtmlElement = create("pre").ok()?;
     notice.set_id(ID);
     notice.set_text_content(Some(text));
     notice.set_attribute("role", "alert").ok()?;

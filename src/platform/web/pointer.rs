@@ -1,10 +1,10 @@
-//! Mouse, pen and touch, all as one mouse.
+//! The mouse, a pen and fingers.
 
 use wasm_bindgen::prelude::*;
 use web_sys::PointerEvent;
 
 use super::stage::Stage;
-use crate::input::{Event, MouseAction, MouseButton};
+use crate::input::{Event, MouseAction, MouseButton, TouchAction, Touchscreen};
 use crate::math::{Vec2, vec2};
 
 #[wasm_bindgen]
@@ -15,6 +15,10 @@ extern "C" {
     fn x(this: &Precise) -> f64;
     #[wasm_bindgen(method, getter = clientY)]
     fn y(this: &Precise) -> f64;
+    #[wasm_bindgen(method, getter = movementX)]
+    fn moved_x(this: &Precise) -> f32;
+    #[wasm_bindgen(method, getter = movementY)]
+    fn moved_y(this: &Precise) -> f32;
     #[wasm_bindgen(method, getter = wheelDeltaX)]
     fn wheel_x(this: &Precise) -> f32;
     #[wasm_bindgen(method, getter = wheelDeltaY)]
@@ -26,39 +30,73 @@ const NOTCH: f32 = 120.0;
 
 #[derive(Default)]
 pub(super) struct Pointer {
-    /// The pointer that last went down. Overlapping taps all count if the newest finger wins.
-    id: i32,
-    /// Its buttons, as bits in the order of `MouseButton::ALL`.
+    /// The buttons of the mouse or pen, as bits in the order of `MouseButton::ALL`.
     held: u16,
     pos: Vec2,
+    touchscreen: Touchscreen,
+    /// A finger on a game that is not being played. It is a tap unless the page scrolls.
+    undecided: Option<i32>,
 }
 
 impl Pointer {
     /// Appends what a `pointerdown`, `pointermove`, `pointerup` or `pointercancel` means.
-    pub fn translate(&mut self, event: &PointerEvent, stage: &Stage, events: &mut Vec<Event>) {
+    pub fn translate(&mut self, event: &PointerEvent, stage: &mut Stage, events: &mut Vec<Event>) {
         let kind = event.type_();
         if kind == "pointerdown" {
-            self.hold(0, events);
-            self.id = event.pointer_id();
-            stage.capture(self.id);
+            stage.field.clear();
         }
-        let ours = event.pointer_id() == self.id;
-        let hovering = self.held == 0 && event.pointer_type() != "touch";
+        if event.pointer_type() == "touch" {
+            return self.touch(&kind, event, stage, events);
+        }
+        if kind == "pointerdown" {
+            stage.engage();
+            stage.capture(event.pointer_id());
+        }
         // A cancelled pointer has no position.
-        if (ours || hovering) && kind != "pointercancel" {
+        if kind != "pointercancel" {
             self.move_to(event, stage, events);
         }
         // A drag that began elsewhere on the page is no press.
-        if ours && (self.held != 0 || kind == "pointerdown") {
+        if self.held != 0 || kind == "pointerdown" {
             // A second button of a mouse comes as a move, so the set is compared each time.
             self.hold(event.buttons(), events);
         }
     }
 
+    fn touch(
+        &mut self,
+        kind: &str,
+        event: &PointerEvent,
+        stage: &mut Stage,
+        events: &mut Vec<Event>,
+    ) {
+        let id = event.pointer_id();
+        let pos = (kind != "pointercancel").then(|| position(event, stage));
+        let mut send = |action| events.extend(self.touchscreen.touch(id as u32, pos, action));
+        match kind {
+            "pointerdown" if stage.is_engaged() => send(TouchAction::Pressed),
+            "pointerdown" => self.undecided = Some(id),
+            "pointermove" => send(TouchAction::Moved),
+            "pointerup" => {
+                if self.undecided.take_if(|first| *first == id).is_some() {
+                    send(TouchAction::Pressed);
+                }
+                send(TouchAction::Released);
+                // An iPhone opens its keyboard only during this event.
+                stage.engage();
+            }
+            _ => send(TouchAction::Released),
+        }
+    }
+
+    /// Lifts every finger. A phone that changes apps may never say that they have lifted.
+    pub fn cancel(&mut self, events: &mut Vec<Event>) {
+        events.extend(self.touchscreen.cancel());
+    }
+
     pub fn scroll(&mut self, event: &web_sys::MouseEvent, stage: &Stage, events: &mut Vec<Event>) {
-        // With Ctrl the wheel zooms the page, and so does a pinch. Without the focus, a reader is
-        // only scrolling past.
-        if !event.ctrl_key() && stage.has_focus() {
+        // With Ctrl the wheel zooms the page, and so does a pinch.
+        if !event.ctrl_key() && stage.is_engaged() {
             event.prevent_default();
             let wheel: &Precise = event.unchecked_ref();
             let notches = vec2(0.0 - wheel.wheel_x(), wheel.wheel_y()) / NOTCH;
@@ -68,9 +106,14 @@ impl Pointer {
     }
 
     fn move_to(&mut self, event: &web_sys::MouseEvent, stage: &Stage, events: &mut Vec<Event>) {
-        let event: &Precise = event.unchecked_ref();
-        self.pos = stage.to_canvas(event.x(), event.y());
-        events.push(Event::mouse(self.pos, MouseAction::Moved));
+        if stage.holds_the_mouse() {
+            let event: &Precise = event.unchecked_ref();
+            let moved = vec2(event.moved_x(), event.moved_y()) / stage.unit();
+            events.extend((moved != Vec2::ZERO).then_some(Event::MouseDelta(moved)));
+        } else {
+            self.pos = position(event, stage);
+            events.push(Event::mouse(self.pos, MouseAction::Moved));
+        }
     }
 
     fn hold(&mut self, buttons: u16, events: &mut Vec<Event>) {
@@ -82,4 +125,9 @@ impl Pointer {
             }
         }
     }
+}
+
+fn position(event: &web_sys::MouseEvent, stage: &Stage) -> Vec2 {
+    let event: &Precise = event.unchecked_ref();
+    stage.to_canvas(event.x(), event.y())
 }

@@ -1,12 +1,15 @@
-//! The element that stands for the window, and the canvas inside it.
+//! The element that stands for the window: its place on the page, and what it takes from the page.
 
-use wasm_bindgen::Clamped;
+use std::mem::replace;
+
 use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, FocusOptions, HtmlCanvasElement, HtmlElement, ImageData};
+use web_sys::{FocusOptions, HtmlElement};
 
-use super::page::{describe, document, window};
+use super::field::Field;
+use super::page::{ask, create, describe, document, is_during_a_gesture, set, window};
+use super::picture::{Picture, set_icon};
 use crate::canvas::Canvas;
-use crate::math::{IVec2, Vec2, ivec2};
+use crate::math::{IVec2, Rect, Vec2, ivec2, vec2};
 use crate::platform::step::Screen;
 use crate::platform::viewport::Viewport;
 use crate::runtime::{Settings, WindowRequests};
@@ -15,66 +18,142 @@ pub(super) const ID: &str = "onframe-stage";
 /// The id of the element that a page may give the program. Without one it fills the page.
 const CONTAINER_ID: &str = "onframe";
 
-const STYLE: &str = "overflow:hidden;background:#000;outline:none;touch-action:none;\
+const STYLE: &str = "overflow:hidden;background:#000;outline:none;\
     user-select:none;-webkit-user-select:none;-webkit-tap-highlight-color:transparent";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    WholePage,
+    /// The whole of a frame, in a page that has other things to read.
+    Frame,
+    Container,
+}
 
 pub(super) struct Stage {
     pub element: HtmlElement,
-    shown: Surface,
-    /// Holds the picture on its way to `shown`, when that is an enlargement.
-    unscaled: Surface,
-    rgba: Vec<[u8; 4]>,
+    pub field: Field,
+    /// Whether a key, click or tap has come since the last frame.
+    pub gesture: bool,
+    picture: Picture,
+    home: Home,
+    /// Whether the user is playing, and not reading the page around the game.
+    engaged: bool,
     settings: Settings,
     applied: WindowRequests,
+    /// The canvas's size in its own units.
+    canvas: Vec2,
     viewport: Viewport,
     /// Device pixels in a CSS pixel, when the canvas was last placed.
     density: f64,
+    blocky: bool,
 }
 
 impl Stage {
     pub fn open(settings: &Settings) -> Result<Self, JsValue> {
         let document = document();
-        let element: HtmlElement = document.create_element("div")?.unchecked_into();
-        let (shown, unscaled) = (Surface::new()?, Surface::new()?);
+        let element: HtmlElement = create("div")?;
+        let picture = Picture::new()?;
         element.set_id(ID);
         element.set_tab_index(0);
-        element.append_child(&shown.canvas)?;
-        if let Some(container) = document.get_element_by_id(CONTAINER_ID) {
+        element.append_child(picture.element())?;
+        let home = if let Some(container) = document.get_element_by_id(CONTAINER_ID) {
             let (width, height) = settings.size;
             element.style().set_css_text(&format!(
                 "{STYLE};position:relative;width:100%;height:100%;aspect-ratio:{width}/{height}"
             ));
             container.append_child(&element)?;
+            Home::Container
         } else {
             let style = format!("{STYLE};position:fixed;inset:0");
             element.style().set_css_text(&style);
             let body = document.body().ok_or("the page has no body")?;
             body.append_child(&element)?;
-            focus(&element);
-        }
-        Ok(Self {
+            settings.icon.as_ref().map(set_icon).transpose()?;
+            match window().top()? == Some(window()) {
+                true => Home::WholePage,
+                false => Home::Frame,
+            }
+        };
+        let mut stage = Self {
+            field: Field::new(&element)?,
             element,
-            shown,
-            unscaled,
-            rgba: Vec::new(),
+            gesture: false,
+            picture,
+            home,
+            engaged: false,
             settings: settings.clone(),
             applied: WindowRequests::new(document.title()),
+            canvas: Vec2::ZERO,
             viewport: Viewport::default(),
             density: 0.0,
-        })
+            blocky: false,
+        };
+        match home {
+            Home::WholePage => stage.engage(),
+            _ => stage.follow_page_focus(),
+        }
+        stage.place(settings.canvas_size());
+        Ok(stage)
     }
 
     pub fn has_focus(&self) -> bool {
         let document = document();
+        let active = document.active_element();
         !document.hidden()
             && document.has_focus().unwrap_or(true)
-            && document.active_element().as_ref() == Some(&self.element)
+            && self.element.contains(active.as_deref())
     }
 
-    /// Keeps a pointer's events coming while it is dragged outside.
+    pub fn is_engaged(&self) -> bool {
+        self.engaged
+    }
+
+    /// Takes the keys, the wheel and swipes from the page.
+    pub fn engage(&mut self) {
+        self.engaged = true;
+        set(&self.element, "touch-action", "none");
+        self.focus();
+    }
+
+    /// Gives them back, if there is a page to give them to.
+    pub fn disengage(&mut self) {
+        if self.home != Home::WholePage {
+            self.engaged = false;
+            set(&self.element, "touch-action", "auto");
+        }
+    }
+
+    /// Takes the focus if it is on a page or frame that holds nothing else.
+    pub fn follow_page_focus(&self) {
+        if self.home != Home::Container && document().has_focus() == Ok(true) {
+            self.focus();
+        }
+    }
+
+    /// Takes the keyboard, and leaves the page around it where the reader has it.
+    fn focus(&self) {
+        let typing = self.engaged && self.field.request.is_some();
+        let target: &HtmlElement = if typing {
+            &self.field.element
+        } else {
+            &self.element
+        };
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(true);
+        let _ = target.focus_with_options(&options);
+    }
+
+    /// Keeps a mouse's events coming while it is dragged outside, or locks it if it should be.
     pub fn capture(&self, pointer: i32) {
         // This fails for a pointer that is already up, which needs no capture.
         let _ = self.element.set_pointer_capture(pointer);
+        if self.applied.locked && !self.holds_the_mouse() {
+            ask(&self.element, "requestPointerLock");
+        }
+    }
+
+    pub fn holds_the_mouse(&self) -> bool {
+        document().pointer_lock_element().as_ref() == Some(&self.element)
     }
 
     /// The size to tell the program, or `None` while the page hides the stage.
@@ -108,6 +187,11 @@ impl Stage {
             .to_canvas(ivec2(pixel(x - bounds.x()), pixel(y - bounds.y())))
     }
 
+    /// CSS pixels in one unit of the canvas.
+    pub fn unit(&self) -> Vec2 {
+        self.viewport.size.as_vec2() / self.density as f32 / self.canvas
+    }
+
     /// Takes the browser's word on fullscreen, which the user can leave unasked, and returns it.
     pub fn follow_fullscreen(&mut self) -> bool {
         self.applied.fullscreen = self.is_fullscreen();
@@ -118,114 +202,100 @@ impl Stage {
         document().fullscreen_element().as_ref() == Some(&self.element)
     }
 
-    /// Puts a canvas of this size on whole device pixels, where the browser scales it.
-    pub fn place(&mut self, canvas: Vec2) {
+    /// Puts a canvas of this size on whole device pixels, and returns how many it covers.
+    pub fn place(&mut self, canvas: Vec2) -> IVec2 {
         let (corner, room) = self.room();
         let mut viewport = Viewport::new(canvas, room, &self.settings);
         viewport.pos += corner;
         let density = window().device_pixel_ratio();
         if (viewport, density) == (self.viewport, self.density) {
-            return;
+            return viewport.size;
         }
-        (self.viewport, self.density) = (viewport, density);
-        let css = |pixels: i32| f64::from(pixels) / density;
-        let [left, top] = viewport.pos.to_array().map(css);
-        let [width, height] = viewport.size.to_array().map(css);
-        let rendering = if self.is_blocky(canvas.as_ivec2()) {
-            "pixelated"
-        } else {
-            "auto"
-        };
-        self.shown.canvas.style().set_css_text(&format!(
-            "position:absolute;left:{left}px;top:{top}px;width:{width}px;\
-             height:{height}px;image-rendering:{rendering}"
-        ));
+        (self.canvas, self.viewport, self.density) = (canvas, viewport, density);
+        let (pos, size) = (viewport.pos, viewport.size);
+        for (name, pixels) in [
+            ("left", pos.x),
+            ("top", pos.y),
+            ("width", size.x),
+            ("height", size.y),
+        ] {
+            set(
+                self.picture.element(),
+                name,
+                &format!("{}px", f64::from(pixels) / density),
+            );
+        }
+        set(self.picture.element(), "position", "absolute");
+        size
     }
 
-    fn is_blocky(&self, picture: IVec2) -> bool {
-        self.settings.pixel_art || self.viewport.size % picture == IVec2::ZERO
-    }
-
-    /// Shows `screen`, which is the canvas or an enlargement of it.
-    fn paint(&mut self, screen: &mut Canvas) -> Result<(), JsValue> {
-        let size = screen.size().as_ivec2();
-        let opaque_rgba = |argb: &u32| (argb << 8 | 0xff).to_be_bytes();
-        self.rgba.clear();
-        self.rgba.extend(screen.pixels().iter().map(opaque_rgba));
-        let bytes = Clamped(self.rgba.as_flattened());
-        let image = ImageData::new_with_u8_clamped_array(bytes, size.x as u32)?;
-
-        // Smoothing would blur a pixel over all the screen pixels that it covers. Enlarged by a
-        // whole number first, it is blurred only at its edges.
-        let factor = (self.viewport.size / size).min_element();
-        if factor < 2 || self.is_blocky(size) {
-            return self.shown.sized(size).put_image_data(&image, 0.0, 0.0);
+    fn apply_text(&mut self, requests: &WindowRequests) {
+        let area = requests.text.as_ref().and_then(|request| request.area);
+        let area = area.unwrap_or(Rect::new(Vec2::ZERO, vec2(self.canvas.x / 2.0, 0.0)));
+        let corner = self.viewport.pos.as_vec2() / self.density as f32;
+        let area = Rect::new(corner + area.pos * self.unit(), area.size * self.unit());
+        // A phone looks at what the element asks for only as it takes the focus.
+        let kind = |field: &Field| field.request.as_ref().map(|request| request.unsure);
+        let before = kind(&self.field);
+        self.field.apply(&requests.text, area);
+        if kind(&self.field) != before && self.has_focus() {
+            let _ = self.field.element.blur();
+            self.focus();
         }
-        self.unscaled.sized(size).put_image_data(&image, 0.0, 0.0)?;
-        let (large, source) = (size * factor, &self.unscaled.canvas);
-        let shown = self.shown.sized(large);
-        shown.set_image_smoothing_enabled(false);
-        let [width, height] = large.to_array().map(f64::from);
-        shown.draw_image_with_html_canvas_element_and_dw_and_dh(source, 0.0, 0.0, width, height)
     }
 }
 
 impl Screen for Stage {
-    /// Fullscreen waits for a gesture, as browsers demand.
+    /// Fullscreen and the locked mouse wait for a gesture, as browsers demand.
     fn apply(&mut self, requests: &WindowRequests) {
-        if requests.title != self.applied.title {
+        let gesture = replace(&mut self.gesture, false);
+        let allowed = || is_during_a_gesture().unwrap_or(gesture);
+        if requests.title != self.applied.title && self.home != Home::Container {
             document().set_title(&requests.title);
             self.applied.title.clone_from(&requests.title);
         }
-        if requests.cursor != std::mem::replace(&mut self.applied.cursor, requests.cursor) {
-            let cursor = if requests.cursor { "auto" } else { "none" };
-            let _ = self.element.style().set_property("cursor", cursor);
+        let cursor = requests.cursor;
+        if replace(&mut self.applied.cursor, cursor) != cursor {
+            set(
+                &self.element,
+                "cursor",
+                if cursor { "auto" } else { "none" },
+            );
+        }
+        // Once Escape has freed the mouse, only a click locks it again.
+        let newly_locked = !replace(&mut self.applied.locked, requests.locked) && requests.locked;
+        if newly_locked && self.engaged && allowed() {
+            ask(&self.element, "requestPointerLock");
+        } else if !requests.locked && self.holds_the_mouse() {
+            document().exit_pointer_lock();
         }
         if requests.fullscreen && !self.applied.fullscreen {
             self.applied.fullscreen = document().fullscreen_enabled()
-                && window().navigator().user_activation().is_active()
-                && self.element.request_fullscreen().is_ok();
+                && self.engaged
+                && allowed()
+                && ask(&self.element, "requestFullscreen");
         } else if !requests.fullscreen && self.is_fullscreen() {
             document().exit_fullscreen();
         }
+        self.apply_text(requests);
     }
 
     fn show(&mut self, picture: &mut Canvas, size: Vec2) -> anyhow::Result<()> {
         self.place(size);
-        let painted = self.paint(picture);
-        painted.map_err(|error| describe(&error).context("cannot show a frame on the page"))
-    }
-}
-
-/// Gives `element` the keyboard, and leaves the page around it where the reader has it.
-pub(super) fn focus(element: &HtmlElement) {
-    let options = FocusOptions::new();
-    options.set_prevent_scroll(true);
-    let _ = element.focus_with_options(&options);
-}
-
-struct Surface {
-    canvas: HtmlCanvasElement,
-    context: CanvasRenderingContext2d,
-}
-
-impl Surface {
-    fn new() -> Result<Self, JsValue> {
-        let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
-        let opaque = js_sys::Object::new();
-        js_sys::Reflect::set(&opaque, &"alpha".into(), &false.into())?;
-        let context = canvas.get_context_with_context_options("2d", &opaque)?;
-        let context = context.ok_or("it has no 2D context")?.unchecked_into();
-        Ok(Self { canvas, context })
-    }
-
-    fn sized(&self, size: IVec2) -> &CanvasRenderingContext2d {
-        let (width, height) = (size.x as u32, size.y as u32);
-        // Setting even the same size makes the browser start afresh.
-        if (self.canvas.width(), self.canvas.height()) != (width, height) {
-            self.canvas.set_width(width);
-            self.canvas.set_height(height);
+        let (pixels, room) = (picture.size().as_ivec2(), self.viewport.size);
+        let blocky = self.settings.pixel_art || room % pixels == IVec2::ZERO;
+        if replace(&mut self.blocky, blocky) != blocky {
+            let rendering = if blocky { "pixelated" } else { "auto" };
+            set(self.picture.element(), "image-rendering", rendering);
         }
-        &self.context
+        // Smoothing would blur a pixel over all the screen pixels that it covers. Enlarged by a
+        // whole number first, it is blurred only at its edges.
+        let side = if blocky {
+            1
+        } else {
+            (room / pixels).min_element()
+        };
+        let shown = self.picture.show(picture, side);
+        shown.map_err(|error| describe(&error).context("cannot show a frame on the page"))
     }
 }

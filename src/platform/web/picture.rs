@@ -1,0 +1,106 @@
+//! Pixels into the page's `<canvas>`, and into its icon.
+
+use wasm_bindgen::Clamped;
+use wasm_bindgen::prelude::*;
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ImageData};
+
+use super::page::{create, document};
+use crate::canvas::{Canvas, Image};
+use crate::math::{IVec2, ivec2};
+
+pub(super) struct Picture {
+    shown: Surface,
+    /// Holds the picture on its way to `shown`, when that is an enlargement.
+    unscaled: Surface,
+    rgba: Vec<[u8; 4]>,
+}
+
+impl Picture {
+    pub fn new() -> Result<Self, JsValue> {
+        Ok(Self {
+            shown: Surface::new(false)?,
+            unscaled: Surface::new(false)?,
+            rgba: Vec::new(),
+        })
+    }
+
+    pub fn element(&self) -> &HtmlCanvasElement {
+        &self.shown.canvas
+    }
+
+    /// Shows `picture` with each pixel as a square of this side.
+    pub fn show(&mut self, picture: &mut Canvas, side: i32) -> Result<(), JsValue> {
+        let size = picture.size().as_ivec2();
+        let opaque_rgba = |argb: &u32| (argb << 8 | 0xff).to_be_bytes();
+        self.rgba.clear();
+        self.rgba.extend(picture.pixels().iter().map(opaque_rgba));
+        if side < 2 {
+            return self.shown.put(&self.rgba, size);
+        }
+        self.unscaled.put(&self.rgba, size)?;
+        let (large, source) = (size * side, &self.unscaled.canvas);
+        let shown = self.shown.sized(large);
+        shown.set_image_smoothing_enabled(false);
+        let [width, height] = large.to_array().map(f64::from);
+        shown.draw_image_with_html_canvas_element_and_dw_and_dh(source, 0.0, 0.0, width, height)
+    }
+}
+
+/// Makes `image` the icon of the page's tab.
+pub(super) fn set_icon(image: &Image) -> Result<(), JsValue> {
+    const SIDE: i32 = 128;
+    let scale = image.size().max_element() / SIDE as f32;
+    let pixel = |index| {
+        let from_middle = (ivec2(index % SIDE, index / SIDE) - SIDE / 2).as_vec2() + 0.5;
+        let color = image.pixel(image.size() / 2.0 + from_middle * scale);
+        color.map_or([0; 4], |color| [color.r, color.g, color.b, color.a])
+    };
+    let surface = Surface::new(true)?;
+    surface.put(
+        &Vec::from_iter((0..SIDE * SIDE).map(pixel)),
+        IVec2::splat(SIDE),
+    )?;
+
+    while let Some(old) = document().query_selector("link[rel~=icon]")? {
+        old.remove();
+    }
+    let link: Element = create("link")?;
+    link.set_attribute("rel", "icon")?;
+    link.set_attribute("href", &surface.canvas.to_data_url()?)?;
+    let head = document().query_selector("head")?;
+    head.ok_or("the page has no head")?
+        .append_child(&link)
+        .map(drop)
+}
+
+struct Surface {
+    canvas: HtmlCanvasElement,
+    context: CanvasRenderingContext2d,
+}
+
+impl Surface {
+    fn new(alpha: bool) -> Result<Self, JsValue> {
+        let canvas: HtmlCanvasElement = create("canvas")?;
+        let options = js_sys::Object::new();
+        js_sys::Reflect::set(&options, &"alpha".into(), &alpha.into())?;
+        let context = canvas.get_context_with_context_options("2d", &options)?;
+        let context = context.ok_or("it has no 2D context")?.unchecked_into();
+        Ok(Self { canvas, context })
+    }
+
+    fn put(&self, rgba: &[[u8; 4]], size: IVec2) -> Result<(), JsValue> {
+        let bytes = Clamped(rgba.as_flattened());
+        let image = ImageData::new_with_u8_clamped_array(bytes, size.x as u32)?;
+        self.sized(size).put_image_data(&image, 0.0, 0.0)
+    }
+
+    fn sized(&self, size: IVec2) -> &CanvasRenderingContext2d {
+        let (width, height) = (size.x as u32, size.y as u32);
+        // Setting even the same size makes the browser start afresh.
+        if (self.canvas.width(), self.canvas.height()) != (width, height) {
+            self.canvas.set_width(width);
+            self.canvas.set_height(height);
+        }
+        &self.context
+    }
+}
