@@ -196,8 +196,8 @@ impl Search<'_> {
     /// Marks the way to the first of `goals` that it reaches, all of which lie around `target`.
     fn run(&mut self, starts: &[usize], goals: &[usize], target: IVec2) -> Option<usize> {
         let estimate = |cell: IVec2| {
-            let way = (cell - target).abs().as_uvec2();
-            STRAIGHT * way.max_element() + (DIAGONAL - STRAIGHT) * way.min_element()
+            let way = (cell - target).abs();
+            STRAIGHT * way.max_element() as u32 + (DIAGONAL - STRAIGHT) * way.min_element() as u32
         };
         let mut open: [Vec<(u32, IVec2)>; RING] = Default::default();
         let mut least = u32::MAX;
