@@ -60,13 +60,10 @@ impl Viewport {
         };
         vec2(axis(0), axis(1))
     }
-}
 
-/// A browser does these for a page.
-#[cfg_attr(target_arch = "wasm32", allow(dead_code))]
-impl Viewport {
     /// Brings `window`, whose rows are `width` long, up to date with `picture`. Returns the rows
     /// that may have changed.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     pub fn draw(
         self,
         picture: &mut Canvas,
@@ -89,6 +86,28 @@ impl Viewport {
         let pos = self.pos.as_vec2() + area.pos * self.zoom();
         Rect::new(pos, area.size * self.zoom())
     }
+}
+
+/// Window pixels for each canvas pixel, in a window that the user has not resized. It is whole
+/// where a fraction would blur the picture for good.
+pub(super) fn zoom(settings: &Settings, density: f32) -> f32 {
+    let zoom = settings.scale as f32 * density;
+    if settings.pixel_art || (settings.follow_window && !settings.sharp) {
+        zoom.floor().max(1.0)
+    } else {
+        zoom
+    }
+}
+
+/// The size to tell a program whose window has this many pixels, and the pixels that it will fill.
+pub(super) fn measure(window: IVec2, density: f32, settings: &Settings) -> (Vec2, IVec2) {
+    // Half a pixel undoes the rounding of a window whose zoom is a fraction.
+    let units = ((window.as_vec2() + 0.5) / zoom(settings, density)).floor();
+    let canvas = match settings.follow_window {
+        true => units.max(Vec2::ONE),
+        false => settings.canvas_size(),
+    };
+    (units, Viewport::new(canvas, window, settings).size)
 }
 
 #[cfg(test)]

@@ -51,6 +51,22 @@ test("the canvas can follow the page", async (t) => {
   assert.deepEqual(row(await follow.picture(), 399, 0, 320), stripes(2));
 });
 
+test("a canvas that follows the page fills it at a fractional density", async (t) => {
+  const game = await probe(t, { mode: "follow", size: [160, 100], density: 1.5 });
+  assert(game.start.includes("Resize(Vec2(160.0, 100.0))"));
+  assert.equal((await game.picture()).at(239, 149), 0xffffff);
+});
+
+test("a still picture is not sent again, until the browser has dropped it", async (t) => {
+  const game = await probe(t);
+  await game.read(`window.canvas = document.querySelector("canvas"); canvas.width += 0`);
+  await game.heard();
+  assert.equal((await game.picture()).at(0, 0), 0);
+  await game.read(`canvas.dispatchEvent(new Event("contextrestored"))`);
+  await game.heard();
+  assert.deepEqual(row(await game.picture(), 300, 0, 800), stripes(5));
+});
+
 test("the canvas can keep its size, or sit in an element", async (t) => {
   const fixed = await probe(t, { mode: "fixed" });
   assert.deepEqual(row(await fixed.picture(), 225, 239, 322), [0, ...stripes(2), 0]);

@@ -115,7 +115,7 @@ test("every finger is a touch, and the first stays the mouse while a second come
 
 chromiumTest("a cancelled touch lets go", async (t) => {
   const game = await probe(t, { touch: true });
-  await game.page.touchscreen.touchStart(100, 100);
+  await game.cdp.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 100, y: 100 }] });
   await game.heard();
   await game.cdp.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] });
   assert.deepEqual(await game.heard(), ["touch [20, 20] Released", "mouse [20, 20] Released(Left)"]);
@@ -203,8 +203,8 @@ async function inWindow(t, options) {
     return (await game.heard(/Shift Released/)).length;
   });
   game.keys = async (...keys) => {
-    onDesktop("xdotool", "key", "--delay", "40", ...keys, "Pause");
-    await until("the last key", () => game.lines.includes("key Pause Released"));
+    onDesktop("xdotool", "key", "--delay", "40", ...keys, "F9");
+    await until("the last key", () => game.lines.includes("key F9 Released"));
   };
   return game;
 }
@@ -217,7 +217,7 @@ for (const mode of firefox ? ["", "text"] : ["", "text", "no text"]) {
     t.after(() => onDesktop("setxkbmap", "us"));
     await game.keys(..."J o s dead_acute e space dead_acute A n g e l space p i n g dead_diaeresis u i ntilde o at".split(" "));
     const count = (pattern) => game.lines.filter((line) => pattern.test(line)).length;
-    assert.equal(count(/^key.*Pressed/), count(/^key.*Released/));
+    assert.equal(count(/^key.*Pressed/), count(/^key.*Released/), game.lines.join());
     assert.equal(await game.typed(), "José Ángel pingüiño@");
   });
 }
@@ -227,7 +227,7 @@ test("keys are positions, text follows the layout, and a held key repeats", asyn
   onDesktop("setxkbmap", "fr");
   t.after(() => onDesktop("setxkbmap", "us"));
   await game.keys("z", "ctrl+c");
-  const expected = ["key W Pressed", "text z", "key LeftCtrl Pressed", "key C Pressed", "key Pause Pressed"];
+  const expected = ["key W Pressed", "text z", "key LeftCtrl Pressed", "key C Pressed", "key F9 Pressed"];
   assert.deepEqual(await game.heard(/Pressed|text/), expected);
   onDesktop("xdotool", "keydown", "z");
   await until("repeats", () => game.lines.includes("key W Repeated")).finally(() => onDesktop("xdotool", "keyup", "z"));
@@ -244,6 +244,15 @@ test("what was copied elsewhere is pasted, on one line", async (t) => {
   await game.keys("a", "ctrl+v", "ctrl+a", "b");
   assert(!game.lines.includes("key Backspace Pressed"));
   assert.equal(await game.typed(), "aZoë 北京b");
+});
+
+test("a text field is typed in, cut from and pasted into", async (t) => {
+  const game = await inWindow(t, { mode: "field" });
+  await game.keys("Z", "o", "x", "BackSpace", "e", "ctrl+a");
+  await game.heard();
+  await game.keys("ctrl+x", "1", "ctrl+v", "ctrl+v", "Return");
+  assert.deepEqual(await game.heard(/^entered/), ["entered 1ZoeZoe"]);
+  assert.equal(await game.read("document.activeElement.inputMode"), "text");
 });
 
 test("a locked mouse gives deltas past the window's edge, until Escape frees it", async (t) => {

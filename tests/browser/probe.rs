@@ -25,6 +25,7 @@ fn main() -> Result<()> {
     // The hooks borrow these, from a function that the browser has long since left.
     let pattern = [Color::RED, Color::LIME, Color::BLUE, Color::WHITE];
     let farewell = String::from("destroy");
+    let mut name = String::new();
     let tone = Sound::tone(Wave::Sine, 440, 1);
 
     let app = AppBuilder::new(0_u32).size(160, 90);
@@ -40,6 +41,12 @@ fn main() -> Result<()> {
         "soft" => app.sharp(false),
         "text" => app.on_text(|_, _| {}),
         "no text" => app.on_init_with(|_, ctx| ctx.take_text(false)),
+        "field" => app.on_ui(|_, ui| {
+            ui.menu((80, 45));
+            if ui.text_field("", &mut name) {
+                report(&format!("entered {name}"));
+            }
+        }),
         "lock" => app.on_init_with(|_, ctx| ctx.lock_mouse(true)),
         "icon" => app.icon(&Image::from_rgba(1, 1, &[255, 215, 0, 255])?),
         "bad setting" => app.tick_rate(0),

@@ -9,6 +9,7 @@ use crate::canvas::{Canvas, Image, Sprite};
 use crate::input::Event;
 use crate::math::{IVec2, Rect, Vec2, ivec2};
 use crate::platform::viewport::Viewport;
+use crate::platform::viewport::zoom;
 use crate::raster::{Color, SLACK};
 use crate::runtime::Settings;
 
@@ -110,17 +111,6 @@ pub(super) fn present(minifb: &mut minifb::Window, pixels: &[u32], size: IVec2) 
     minifb
         .update_with_buffer(pixels, size.x as usize, size.y as usize)
         .context("cannot show a frame in the window")
-}
-
-/// Window pixels for each canvas pixel, in a window that the user has not resized. It is whole
-/// where a fraction would blur the picture for good.
-pub(super) fn zoom(settings: &Settings, density: f32) -> f32 {
-    let zoom = settings.scale as f32 * density;
-    if settings.pixel_art || (settings.follow_window && !settings.sharp) {
-        zoom.floor().max(1.0)
-    } else {
-        zoom
-    }
 }
 
 /// The size to open at, which is no larger than `room`.

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::backend::{Backend, Icon, Visibility, buffer_length, printable, zoom};
+use super::backend::{Backend, Icon, Visibility, buffer_length, printable};
 use super::system;
 use crate::canvas::Canvas;
 use crate::input::{Event, Key, KeyAction, Keyboard, pasted};
 use crate::math::{IVec2, Rect, Vec2};
 use crate::platform::step::Screen;
-use crate::platform::viewport::Viewport;
+use crate::platform::viewport::{self, Viewport};
 use crate::raster::Mirror;
 use crate::runtime::{Settings, WindowRequests};
 use crate::tools::FrameInput;
@@ -158,14 +158,9 @@ impl Window {
         {
             return;
         }
-        // Half a pixel undoes the rounding of a window whose zoom is a fraction.
-        let units = ((size.as_vec2() + 0.5) / zoom(&self.settings, density)).floor();
+        let (units, resolution) = viewport::measure(size, density, &self.settings);
         input.events.push(Event::Resize(units));
-        let canvas = match self.settings.follow_window {
-            true => units.max(Vec2::ONE),
-            false => self.settings.canvas_size(),
-        };
-        input.resolution = Viewport::new(canvas, size, &self.settings).size;
+        input.resolution = resolution;
     }
 }
 

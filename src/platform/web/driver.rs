@@ -14,7 +14,6 @@ use super::stage::Stage;
 use super::{keys, notice};
 use crate::audio::Cue;
 use crate::input::Event;
-use crate::math::Vec2;
 use crate::platform::pacer::Pacer;
 use crate::platform::speaker::Speaker;
 use crate::platform::step::{Screen, Step};
@@ -71,7 +70,7 @@ fn start(session: &'static mut Session<dyn Program>, stage: Stage) {
     let mut step = Step::new(None, now);
     let focused = stage.has_focus();
     step.input.events.push(Event::Focus(focused));
-    let element = stage.element.clone();
+    let (element, canvas) = (stage.element.clone(), stage.picture.element().clone());
     let shared: Shared = Box::leak(Box::new(RefCell::new(Some(Driver {
         session,
         stage,
@@ -85,6 +84,7 @@ fn start(session: &'static mut Session<dyn Program>, stage: Stage) {
     let take = move |event| {
         attend(shared, &|driver| driver.take(&event));
     };
+    listen(&canvas, &["contextrestored"], Box::new(take));
     listen(&element, STAGE_EVENTS, Box::new(take));
     listen(
         &window(),
@@ -151,6 +151,7 @@ impl Driver {
             "wheel" => self.pointer.scroll(event.unchecked_ref(), stage, events),
             // These would open a menu, start scrolling, or go back a page.
             "mousedown" | "mouseup" | "contextmenu" => event.prevent_default(),
+            "contextrestored" => stage.picture.forget(),
             "focus" => stage.follow_page_focus(),
             "focusin" | "visibilitychange" | "pagehide" => {}
             "focusout" => stage.disengage(),
@@ -209,14 +210,9 @@ impl Driver {
         let (wait, elapsed) = pacer.next(time);
         self.due = time + wait;
 
-        if let Some(size) = self.stage.size() {
-            self.step.input.events.push(Event::Resize(size));
-            let canvas = if settings.follow_window {
-                size
-            } else {
-                settings.canvas_size()
-            };
-            self.step.input.resolution = self.stage.place(canvas.max(Vec2::ONE));
+        if let Some((units, resolution)) = self.stage.measure() {
+            self.step.input.events.push(Event::Resize(units));
+            self.step.input.resolution = resolution;
         }
         self.frame(elapsed)
     }

@@ -63,7 +63,11 @@ impl Field {
         }
         if std::mem::replace(&mut self.area, area) != area {
             let (pos, size) = (area.pos, area.size);
-            for (name, pixels) in [("left", pos.x), ("top", pos.y), ("width", size.x)] {
+            for (name, pixels) in [
+                ("left", pos.x),
+                ("top", pos.y),
+                ("width", size.x.max(120.0)),
+            ] {
                 set(&self.element, name, &format!("{}px", pixels as i32));
             }
         }

@@ -7,12 +7,17 @@ use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ImageData};
 use super::page::{create, document};
 use crate::canvas::{Canvas, Image};
 use crate::math::{IVec2, ivec2};
+use crate::raster::{Mirror, SLACK};
 
 pub(super) struct Picture {
     shown: Surface,
     /// Holds the picture on its way to `shown`, when that is an enlargement.
     unscaled: Surface,
+    /// Keeps `argb` equal to the picture, and tells which rows the browser needs again.
+    mirror: Mirror,
+    argb: Vec<u32>,
     rgba: Vec<[u8; 4]>,
+    side: i32,
 }
 
 impl Picture {
@@ -20,7 +25,10 @@ impl Picture {
         Ok(Self {
             shown: Surface::new(false)?,
             unscaled: Surface::new(false)?,
+            mirror: Mirror::default(),
+            argb: Vec::new(),
             rgba: Vec::new(),
+            side: 0,
         })
     }
 
@@ -28,16 +36,37 @@ impl Picture {
         &self.shown.canvas
     }
 
+    /// To be called when the browser has dropped the canvas's pixels.
+    pub fn forget(&mut self) {
+        self.mirror.forget();
+    }
+
     /// Shows `picture` with each pixel as a square of this side.
     pub fn show(&mut self, picture: &mut Canvas, side: i32) -> Result<(), JsValue> {
         let size = picture.size().as_ivec2();
+        if std::mem::replace(&mut self.side, side) != side {
+            self.forget();
+        }
+        let [width, height] = size.to_array().map(|side| side as usize);
+        self.argb.resize(width * height + SLACK, 0);
+        let rows = picture.mirror_into(
+            &mut self.mirror,
+            &mut self.argb,
+            width,
+            [0, 0],
+            [width, height],
+        );
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let changed = &self.argb[rows.start * width..rows.end * width];
         let opaque_rgba = |argb: &u32| (argb << 8 | 0xff).to_be_bytes();
         self.rgba.clear();
-        self.rgba.extend(picture.pixels().iter().map(opaque_rgba));
+        self.rgba.extend(changed.iter().map(opaque_rgba));
         if side < 2 {
-            return self.shown.put(&self.rgba, size);
+            return self.shown.put(&self.rgba, size, rows.start);
         }
-        self.unscaled.put(&self.rgba, size)?;
+        self.unscaled.put(&self.rgba, size, rows.start)?;
         let (large, source) = (size * side, &self.unscaled.canvas);
         let shown = self.shown.sized(large);
         shown.set_image_smoothing_enabled(false);
@@ -59,6 +88,7 @@ pub(super) fn set_icon(image: &Image) -> Result<(), JsValue> {
     surface.put(
         &Vec::from_iter((0..SIDE * SIDE).map(pixel)),
         IVec2::splat(SIDE),
+        0,
     )?;
 
     while let Some(old) = document().query_selector("link[rel~=icon]")? {
@@ -88,10 +118,11 @@ impl Surface {
         Ok(Self { canvas, context })
     }
 
-    fn put(&self, rgba: &[[u8; 4]], size: IVec2) -> Result<(), JsValue> {
+    /// Fills rows from `top` down, in a canvas of this size.
+    fn put(&self, rgba: &[[u8; 4]], size: IVec2, top: usize) -> Result<(), JsValue> {
         let bytes = Clamped(rgba.as_flattened());
         let image = ImageData::new_with_u8_clamped_array(bytes, size.x as u32)?;
-        self.sized(size).put_image_data(&image, 0.0, 0.0)
+        self.sized(size).put_image_data(&image, 0.0, top as f64)
     }
 
     fn sized(&self, size: IVec2) -> &CanvasRenderingContext2d {

@@ -9,9 +9,9 @@ use super::field::Field;
 use super::page::{ask, create, describe, document, is_during_a_gesture, set, window};
 use super::picture::{Picture, set_icon};
 use crate::canvas::Canvas;
-use crate::math::{IVec2, Rect, Vec2, ivec2, vec2};
+use crate::math::{IVec2, Rect, Vec2, ivec2};
 use crate::platform::step::Screen;
-use crate::platform::viewport::Viewport;
+use crate::platform::viewport::{self, Viewport};
 use crate::runtime::{Settings, WindowRequests};
 
 pub(super) const ID: &str = "onframe-stage";
@@ -34,14 +34,12 @@ pub(super) struct Stage {
     pub field: Field,
     /// Whether a key, click or tap has come since the last frame.
     pub gesture: bool,
-    picture: Picture,
+    pub picture: Picture,
     home: Home,
     /// Whether the user is playing, and not reading the page around the game.
     engaged: bool,
     settings: Settings,
     applied: WindowRequests,
-    /// The canvas's size in its own units.
-    canvas: Vec2,
     viewport: Viewport,
     /// Device pixels in a CSS pixel, when the canvas was last placed.
     density: f64,
@@ -83,7 +81,6 @@ impl Stage {
             engaged: false,
             settings: settings.clone(),
             applied: WindowRequests::new(document.title()),
-            canvas: Vec2::ZERO,
             viewport: Viewport::default(),
             density: 0.0,
             blocky: false,
@@ -117,6 +114,7 @@ impl Stage {
 
     /// Gives them back, if there is a page to give them to.
     pub fn disengage(&mut self) {
+        self.element.set_tab_index(0);
         if self.home != Home::WholePage {
             self.engaged = false;
             set(&self.element, "touch-action", "auto");
@@ -138,6 +136,8 @@ impl Stage {
         } else {
             &self.element
         };
+        // Shift+Tab must lead from the field out of the game, and not to the stage.
+        self.element.set_tab_index(if typing { -1 } else { 0 });
         let options = FocusOptions::new();
         options.set_prevent_scroll(true);
         let _ = target.focus_with_options(&options);
@@ -156,12 +156,10 @@ impl Stage {
         document().pointer_lock_element().as_ref() == Some(&self.element)
     }
 
-    /// The size to tell the program, or `None` while the page hides the stage.
-    pub fn size(&self) -> Option<Vec2> {
-        let (_, room) = self.room();
-        // A whole factor, so that a canvas which follows the window fills it and stays sharp.
-        let factor = (window().device_pixel_ratio() * f64::from(self.settings.scale)).round();
-        (room.min_element() > 0).then(|| (room / (factor as i32).max(1)).as_vec2())
+    /// As [`viewport::measure`], or `None` while the page hides the stage.
+    pub fn measure(&self) -> Option<(Vec2, IVec2)> {
+        let ((_, room), density) = (self.room(), window().device_pixel_ratio() as f32);
+        (room.min_element() > 0).then(|| viewport::measure(room, density, &self.settings))
     }
 
     /// The corner and size of the part of the stage that the picture may use, in device pixels.
@@ -189,7 +187,7 @@ impl Stage {
 
     /// CSS pixels in one unit of the canvas.
     pub fn unit(&self) -> Vec2 {
-        self.viewport.size.as_vec2() / self.density as f32 / self.canvas
+        self.viewport.zoom() / self.density as f32
     }
 
     /// Takes the browser's word on fullscreen, which the user can leave unasked, and returns it.
@@ -202,16 +200,16 @@ impl Stage {
         document().fullscreen_element().as_ref() == Some(&self.element)
     }
 
-    /// Puts a canvas of this size on whole device pixels, and returns how many it covers.
-    pub fn place(&mut self, canvas: Vec2) -> IVec2 {
+    /// Puts a canvas of this size on whole device pixels.
+    fn place(&mut self, canvas: Vec2) {
         let (corner, room) = self.room();
         let mut viewport = Viewport::new(canvas, room, &self.settings);
         viewport.pos += corner;
         let density = window().device_pixel_ratio();
         if (viewport, density) == (self.viewport, self.density) {
-            return viewport.size;
+            return;
         }
-        (self.canvas, self.viewport, self.density) = (canvas, viewport, density);
+        (self.viewport, self.density) = (viewport, density);
         let (pos, size) = (viewport.pos, viewport.size);
         for (name, pixels) in [
             ("left", pos.x),
@@ -226,14 +224,12 @@ impl Stage {
             );
         }
         set(self.picture.element(), "position", "absolute");
-        size
     }
 
     fn apply_text(&mut self, requests: &WindowRequests) {
         let area = requests.text.as_ref().and_then(|request| request.area);
-        let area = area.unwrap_or(Rect::new(Vec2::ZERO, vec2(self.canvas.x / 2.0, 0.0)));
-        let corner = self.viewport.pos.as_vec2() / self.density as f32;
-        let area = Rect::new(corner + area.pos * self.unit(), area.size * self.unit());
+        let (area, density) = (self.viewport.to_window(area), self.density as f32);
+        let area = Rect::new(area.pos / density, area.size / density);
         // A phone looks at what the element asks for only as it takes the focus.
         let kind = |field: &Field| field.request.as_ref().map(|request| request.unsure);
         let before = kind(&self.field);
