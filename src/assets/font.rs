@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::files::{Files, cannot_load, portable};
 use super::load::{Asset, load};
 use super::watch;
-use crate::canvas::{Face, Font, Image, Letter, Sheet};
+use crate::canvas::{Face, Font, Image, Letter, Link, Recipe, Sheet};
 use crate::math::{MAX_SIDE, Rect, Vec2, vec2};
 
 impl Font {
@@ -28,7 +28,8 @@ impl Font {
 
 impl Asset for Font {
     fn read(files: Files, path: &Path) -> Result<Self> {
-        watch::load(files, path, read).map(Self::of_face)
+        let face = watch::load(files, path, read)?;
+        Ok(Self::of(Link::own(face, Recipe::File)))
     }
 }
 
@@ -40,7 +41,9 @@ fn read(files: &mut Files, path: &Path, _earlier: Option<&Face>) -> Result<Arc<F
             [b'B', b'M', b'F', version, blocks @ ..] => binary_records(*version, blocks)?,
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => bail!("it is saved as UTF-16; save it as UTF-8"),
             // A TrueType font's header always has a zero, and text never does.
-            _ if bytes.iter().take(12).any(|&byte| byte == 0) => return truetype(&bytes),
+            _ if bytes.iter().take(12).any(|&byte| byte == 0) => {
+                return truetype(bytes.into_owned());
+            }
             _ => text_records(&bytes),
         };
         bitmap_font(&records, &mut |name| {
@@ -51,9 +54,9 @@ fn read(files: &mut Files, path: &Path, _earlier: Option<&Face>) -> Result<Arc<F
     read().map(Arc::new).with_context(|| cannot_load(path))
 }
 
-fn truetype(_bytes: &[u8]) -> Result<Face> {
+fn truetype(_bytes: Vec<u8>) -> Result<Face> {
     #[cfg(feature = "ttf")]
-    return Face::truetype(_bytes);
+    return Face::truetype(_bytes.into());
     #[cfg(not(feature = "ttf"))]
     bail!("TrueType and OpenType fonts need onframe's `ttf` feature")
 }

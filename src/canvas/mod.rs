@@ -42,7 +42,7 @@ pub use path::Curve;
 pub use sprite::Sprite;
 pub use stroke::Stroke;
 pub use switches::Switches;
-pub(crate) use text::{Face, Letter, Sheet, TextSetting};
+pub(crate) use text::{Face, Letter, Link, Recipe, Sheet, TextSetting};
 pub use text::{Font, TextStyle};
 pub(crate) use tiles::TilePen;
 

@@ -9,7 +9,7 @@ use super::face::Face;
 use super::program::TextSetting;
 use super::{dots, sheet, smooth};
 use crate::canvas::Image;
-use crate::math::IntoVec2;
+use crate::math::{IntoVec2, Vec2};
 use crate::storage::{Current, Reloadable};
 
 /// A typeface for [`TextStyle::font`](super::TextStyle::font). It is cheap to clone.
@@ -25,25 +25,42 @@ use crate::storage::{Current, Reloadable};
 #[derive(Clone)]
 pub struct Font {
     /// Never empty.
-    pub(super) links: Arc<[Link]>,
+    pub(crate) links: Arc<[Link]>,
 }
 
 #[derive(Clone)]
-pub(super) enum Link {
+pub(crate) enum Link {
     Smooth,
     Pixel,
     Tiny,
-    Own(Current<Face>),
+    /// With what it was made from, which a state that is saved must hold.
+    Own(
+        Current<Face>,
+        #[cfg_attr(not(feature = "save"), expect(dead_code))] Recipe,
+    ),
+}
+
+#[derive(Clone)]
+#[cfg_attr(not(all(feature = "save", feature = "ttf")), expect(dead_code))]
+pub(crate) enum Recipe {
+    /// The face's handle knows which.
+    File,
+    Bytes(Arc<Vec<u8>>),
+    Grid(Image, Vec2, String),
 }
 
 impl Link {
+    pub fn own(face: Reloadable<Face>, recipe: Recipe) -> Self {
+        Self::Own(Current::new(face), recipe)
+    }
+
     #[inline]
     fn face(&self) -> &Face {
         match self {
             Self::Smooth => &smooth::SMOOTH,
             Self::Pixel => &dots::PIXEL,
             Self::Tiny => &dots::TINY,
-            Self::Own(face) => face,
+            Self::Own(face, _) => face,
         }
     }
 }
@@ -91,7 +108,8 @@ impl Font {
                 cell.x, cell.y, size.x, size.y
             )
         })?;
-        Ok(Self::of_face(Reloadable::new(face)))
+        let recipe = Recipe::Grid(sheet.clone(), cell, characters.into());
+        Ok(Self::of(Link::own(Reloadable::new(face), recipe)))
     }
 
     /// This font, with `other` for the characters that it lacks.
@@ -113,11 +131,7 @@ impl Font {
         &FONTS[usize::from(pixel)]
     }
 
-    pub(crate) fn of_face(face: Reloadable<Face>) -> Self {
-        Self::of(Link::Own(Current::new(face)))
-    }
-
-    fn of(link: Link) -> Self {
+    pub(crate) fn of(link: Link) -> Self {
         let links = Arc::new([link]);
         Self { links }
     }

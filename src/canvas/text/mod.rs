@@ -21,6 +21,7 @@ mod typeset;
 
 pub(crate) use face::Face;
 pub use font::Font;
+pub(crate) use font::{Link, Recipe};
 pub(crate) use program::TextSetting;
 pub(crate) use sheet::{Letter, Sheet};
 pub use style::TextStyle;

@@ -126,7 +126,9 @@ impl Installed {
         let try_file = |bytes: &[u8], index| {
             let map = FontRef::from_index(bytes, index).ok()?.cmap().ok()?;
             let has = |ch| map.map_codepoint(ch).is_some_and(|id| id.to_u32() != 0);
-            let font = needed().all(has).then(|| TrueType::new(bytes, index));
+            let font = needed()
+                .all(has)
+                .then(|| TrueType::new(bytes.to_vec().into(), index));
             font?.ok().filter(draws).map(Arc::new)
         };
         let found =

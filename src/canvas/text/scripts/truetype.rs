@@ -1,14 +1,14 @@
 //! One TrueType or OpenType typeface.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
 use harfrust::{Buffer, Direction, GlyphId, Script, ShapeOptions, ShapePlan, ShaperFont};
 
 use crate::canvas::text::face::{Face, Glyphs, Metrics, Shaped, Shaper};
-use crate::canvas::text::font::Font;
+use crate::canvas::text::font::{Font, Link, Recipe};
 use crate::canvas::text::shape::{Fit, Pen, Shape};
 use crate::math::vec2;
 use crate::storage::Reloadable;
@@ -27,12 +27,14 @@ impl Font {
     /// # anyhow::Ok(())
     /// ```
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self::of_face(Reloadable::new(Face::truetype(bytes)?)))
+        let bytes = Arc::new(bytes.to_vec());
+        let face = Reloadable::new(Face::truetype(bytes.clone())?);
+        Ok(Self::of(Link::own(face, Recipe::Bytes(bytes))))
     }
 }
 
 impl Face {
-    pub(crate) fn truetype(bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn truetype(bytes: Arc<Vec<u8>>) -> Result<Self> {
         let glyphs = TrueType::new(bytes, 0)?;
         let line = glyphs.font.metrics().h_line();
         let line = line.context("the font is damaged: it has no line height")?;
@@ -65,13 +67,13 @@ struct Memory {
 
 impl TrueType {
     /// `index` chooses a font of a collection.
-    pub fn new(bytes: &[u8], index: u32) -> Result<Self> {
+    pub fn new(bytes: Arc<Vec<u8>>, index: u32) -> Result<Self> {
         const NOT_A_FONT: &str = "it is not a whole TrueType or OpenType font";
         ensure!(
             !bytes.starts_with(b"wOF"),
             "it is a WOFF web font; use the TTF or OTF version"
         );
-        let file = read_fonts::FontRef::from_index(bytes, index).ok();
+        let file = read_fonts::FontRef::from_index(&bytes, index).ok();
         // The reader would pass over a table that is cut off, and every glyph would be blank.
         let tables = file.context(NOT_A_FONT)?.table_directory().table_records();
         let ends = (tables.iter()).map(|table| table.offset() as u64 + table.length() as u64);
@@ -79,7 +81,8 @@ impl TrueType {
             ends.max().context(NOT_A_FONT)? <= bytes.len() as u64,
             "the font is truncated"
         );
-        let font = harfrust::Font::new(bytes.to_vec(), index).context(NOT_A_FONT)?;
+        let bytes: Arc<dyn AsRef<[u8]> + Send + Sync> = bytes;
+        let font = harfrust::Font::new(bytes, index).context(NOT_A_FONT)?;
         ensure!(
             !font.outline_glyphs().is_empty() && font.units_per_em() > 0,
             "the font has no outlines: it is damaged, or holds only bitmaps"
