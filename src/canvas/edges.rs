@@ -2,7 +2,7 @@
 
 use super::geometry::{Clip, Point, point, whole};
 use super::{Canvas, Paint};
-use crate::raster::{Edge, Op};
+use crate::raster::{Edge, Op, SLACK};
 
 impl Canvas {
     /// Fills the closed loops that `sides` make, by the non-zero rule.
@@ -12,7 +12,7 @@ impl Canvas {
         for &[from, _] in sides {
             (min, max, sum) = (min.min(from), max.max(from), sum + from);
         }
-        let Some(area) = self
+        let Some(mut area) = self
             .scope
             .clip
             .touched(min, max)
@@ -20,6 +20,10 @@ impl Canvas {
         else {
             return;
         };
+        if area.width() > 4 * SLACK {
+            // Strips that start on a cache line are quicker to fill.
+            area.left = (area.left & !(SLACK as u16 - 1)).max(self.scope.clip.area.left);
+        }
         let (edges, crisp) = (&mut self.surface.list.edges, self.pixel_art);
         let start = edges.len() as u32;
         let (middle, clip) = (min.mid(max).x, &Clip::new(area));
@@ -73,7 +77,7 @@ fn add_edge(edges: &mut Vec<Edge>, start: u32, clip: &Clip, from: Point, to: Poi
         & (high.x <= clip.max.x)
         & (high.y <= clip.max.y)
     {
-        add_inside(edges, clip, from, to, 1);
+        add_inside(edges, clip, from, to);
     } else {
         add_clipped(edges, clip, from, to);
         join_pressed(edges, start);
@@ -94,56 +98,31 @@ fn join_pressed(edges: &mut Vec<Edge>, start: u32) {
     if joint == next && [a.x_bottom, b.x_top, b.x_bottom] == [a.x_top; 3] && a.x_top % 65536 == 0 {
         edges.truncate(edges.len() - 2);
         if from != to {
-            edges.push(Edge {
-                top: from.min(to),
-                bottom: from.max(to),
-                winding: (to - from).signum(),
-                ..a
-            });
+            edges.push(Edge::new([a.x_top, from], [a.x_top, to]));
         }
     }
 }
 
 #[inline(always)]
-fn add_inside(edges: &mut Vec<Edge>, clip: &Clip, from: Point, to: Point, winding: i32) {
-    let fixed = |p: Point| (whole((p.x - clip.min.x) * 65536.0), whole(p.y * 65536.0));
+fn add_inside(edges: &mut Vec<Edge>, clip: &Clip, from: Point, to: Point) {
+    let fixed = |p: Point| [whole((p.x - clip.min.x) * 65536.0), whole(p.y * 65536.0)];
     let (from, to) = (fixed(from), fixed(to));
-    let down = from.1 < to.1;
-    let ((x_top, top), (x_bottom, bottom), winding) = if down {
-        (from, to, winding)
-    } else {
-        (to, from, -winding)
-    };
     if from != to {
-        edges.push(Edge {
-            top,
-            bottom,
-            x_top,
-            x_bottom,
-            winding,
-        });
+        edges.push(Edge::new(from, to));
     }
 }
 
 fn add_clipped(edges: &mut Vec<Edge>, clip: &Clip, from: Point, to: Point) {
-    let (upper, lower, winding) = if from.y < to.y {
-        (from, to, 1)
-    } else {
-        (to, from, -1)
-    };
+    let down = from.y < to.y;
+    let (upper, lower) = if down { (from, to) } else { (to, from) };
     let Clip { min, max, .. } = *clip;
     let (top, bottom) = (upper.y.max(min.y), lower.y.min(max.y));
     if top > bottom {
         return;
     }
     let mut push = |a: Point, b: Point| {
-        add_inside(
-            edges,
-            clip,
-            a.max(min).min(max),
-            b.max(min).min(max),
-            winding,
-        )
+        let (from, to) = if down { (a, b) } else { (b, a) };
+        add_inside(edges, clip, from.max(min).min(max), to.max(min).min(max))
     };
     if upper.y == lower.y {
         return push(upper, lower);

@@ -27,6 +27,8 @@ pub(super) struct Outline {
     pub crisp: bool,
     /// Strokes become loops too, so that they are of one piece with the others.
     pub by_area: bool,
+    /// Curves may have corners, or their points are to be moved to whole pixels.
+    pub only_halve: bool,
     /// How far out of view curves are still followed closely.
     pub margin: f64,
     pub segments: Vec<Segment>,
@@ -77,6 +79,13 @@ impl Outline {
                 .is_some())
     }
 
+    /// Into how many equal steps to cut a curve that strays by `error`, unless it is to be halved.
+    /// That is slower, but skips what is out of view and finds corners.
+    pub fn even_steps(&self, error: f64) -> Option<u32> {
+        let steps = (error / TOLERANCE).sqrt();
+        (steps < 32.0 && !self.only_halve).then(|| steps as u32 + 1)
+    }
+
     /// Adds `curve(direction)` for each unit direction after `from` up to `to`, at most a quarter
     /// turn away.
     pub fn bend(&mut self, curve: &dyn Fn(Point) -> Point, from: Point, to: Point) {
@@ -95,6 +104,14 @@ impl Outline {
         let middle = (direction, self.matrix.apply(curve(direction)));
         let error = (middle.1 - from.1.mid(to.1)).length();
         if depth == MAX_DEPTH || self.is_flat(from.1, to.1, error) {
+            self.add_on_canvas(to.1);
+        } else if let Some(steps) = self.even_steps(1.5 * error) {
+            let angle = from.0.cross(to.0).atan2(from.0.dot(to.0)) / f64::from(steps);
+            let ((sin, cos), mut direction) = (angle.sin_cos(), from.0);
+            for _ in 1..steps {
+                direction = direction * cos + direction.perp() * sin;
+                self.add(curve(direction));
+            }
             self.add_on_canvas(to.1);
         } else {
             self.halve(curve, from, middle, depth + 1);
@@ -151,6 +168,7 @@ impl Canvas {
             clip: self.scope.clip,
             crisp: self.pixel_art,
             by_area: self.pixel_art,
+            only_halve: self.pixel_art,
             margin: 0.0,
             segments,
             memory: std::mem::take(&mut self.outlines),

@@ -173,9 +173,18 @@ fn flatten(outline: &Outline, [a, b, c, d]: [Point; 4], depth: u32, points: &mut
     if !(first + second).is_finite() {
         return points.extend([Point::splat(f64::NAN), d]);
     }
-    if depth == MAX_DEPTH
-        || outline.is_flat(matrix.apply(a), matrix.apply(d), 1.5 * first.max(second))
-    {
+    let error = 1.5 * first.max(second);
+    if depth == MAX_DEPTH || outline.is_flat(matrix.apply(a), matrix.apply(d), error) {
+        return points.push(d);
+    }
+    if let Some(steps) = outline.even_steps(error) {
+        let (one, two, three) = (
+            (b - a) * 3.0,
+            (a + c - b * 2.0) * 3.0,
+            d - a + (b - c) * 3.0,
+        );
+        let shares = (1..steps).map(|step| f64::from(step) / f64::from(steps));
+        points.extend(shares.map(|t| a + (one + (two + three * t) * t) * t));
         return points.push(d);
     }
     let (ab, bc, cd) = (a.mid(b), b.mid(c), c.mid(d));

@@ -414,6 +414,7 @@ impl Canvas {
         if stroke.dashes.is_some() {
             let width = width.min(radii.x.min(radii.y));
             return self.stroke_along(true, Stroke { width, ..*stroke }, paint, &|outline| {
+                outline.only_halve = true;
                 outline.ring(
                     &|direction| center + inset(radii, direction, width / 2.0),
                     false,
@@ -423,6 +424,7 @@ impl Canvas {
         self.fill_outline(paint, &mut |outline| {
             outline.ring(&|direction| center + direction * radii, false);
             if width < radii.x.min(radii.y) {
+                outline.only_halve = true;
                 outline.ring(&|direction| center + inset(radii, direction, width), true);
             }
         });

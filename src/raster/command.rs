@@ -172,6 +172,33 @@ pub(crate) struct Edge {
     pub x_bottom: i32,
     /// 1 if the outline runs from the top end to the bottom one, and -1 if the other way.
     pub winding: i32,
+    /// Its slope both ways, times 2^32. The second has no sign.
+    pub x_per_y: i64,
+    pub y_per_x: i64,
+}
+
+impl Edge {
+    /// From one `[x, y]` to another.
+    #[inline(always)]
+    pub fn new(from: [i32; 2], to: [i32; 2]) -> Self {
+        let ([x_top, top], [x_bottom, bottom], winding) = if from[1] < to[1] {
+            (from, to, 1)
+        } else {
+            (to, from, -1)
+        };
+        let (run, rise) = (x_bottom - x_top, bottom - top);
+        let slope = |a: i32, b: i32| ((a as i64) << 32) / b.max(1) as i64;
+        let (x_per_y, y_per_x) = (slope(run, rise), slope(rise, run.abs()));
+        Self {
+            top,
+            bottom,
+            x_top,
+            x_bottom,
+            winding,
+            x_per_y,
+            y_per_x,
+        }
+    }
 }
 
 /// One straight piece of a smooth stroke, with the join at its end. Lengths are in pixels.

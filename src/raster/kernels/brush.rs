@@ -48,11 +48,26 @@ impl<'a> Brush<'a> {
         band: &mut Band,
         strip: Strip<S>,
         rows: u32,
+        coverage: impl FnMut(usize) -> S::Floats,
+    ) {
+        self.cover_in(1.0, simd, band, strip, rows, coverage);
+    }
+
+    /// [`Self::cover`], with coverage from 0 to `whole`.
+    #[inline(always)]
+    pub fn cover_in<S: Lanes>(
+        self,
+        whole: f32,
+        simd: S,
+        band: &mut Band,
+        strip: Strip<S>,
+        rows: u32,
         mut coverage: impl FnMut(usize) -> S::Floats,
     ) {
-        let alpha = strip
-            .inside
-            .select_floats(simd.float((self.color >> 24) as f32), simd.float(0.0));
+        let alpha = strip.inside.select_floats(
+            simd.float((self.color >> 24) as f32 / whole),
+            simd.float(0.0),
+        );
         let color = simd.int(self.color | 0xff00_0000);
         let mut column = if self.plain {
             Column::new(band.pixels, band.stride, strip.x)

@@ -7,12 +7,18 @@
 
 use super::band::{Band, Cells};
 use super::brush::Brush;
-use super::strip::{ROW, for_strips, row_span};
+use super::strip::{for_strips, row_span};
 use crate::raster::lanes::*;
 use crate::raster::{BAND, Command, Edge};
 
 /// A whole pixel, of length or of area.
 const ONE: i32 = 1 << 16;
+
+/// The bits of an x that an `f32` holds exactly on any canvas, so that widths add up to whole pixels.
+const FLOAT_BITS: i32 = !63;
+
+/// More than the error in a height that is found with floats.
+const MARGIN: i32 = ONE / 256;
 
 #[inline(never)]
 pub(super) fn draw<S: Lanes>(
@@ -71,25 +77,27 @@ impl Slab {
     #[inline(always)]
     fn add_edge<S: Lanes>(self, simd: S, cells: &mut Cells, edge: &Edge, crisp: bool) {
         let (top, bottom) = (edge.top - self.origin, edge.bottom - self.origin);
-        let slope = (edge.x_bottom - edge.x_top) as f64 / (bottom - top).max(1) as f64;
         let (y_start, y_end) = (top.max(self.top), bottom.min(self.bottom));
         // Each end is found from its own side, so that one which is not cut off stays exact.
-        let x_start = edge.x_top + ((y_start - top) as f64 * slope) as i32;
-        let x_end = edge.x_bottom - ((bottom - y_end) as f64 * slope) as i32;
+        let x_start = edge.x_top + times(y_start - top, edge.x_per_y);
+        let x_end = edge.x_bottom - times(bottom - y_end, edge.x_per_y);
         let (row, winding) = (self.top as usize >> 16, edge.winding);
-        let entering = if top <= self.top { winding } else { 0 };
+        let entering = top <= self.top;
         if !crisp {
-            let pixels = |fixed: i32| fixed as f32 * (1.0 / ONE as f32);
-            enter(simd, cells, pixels(x_start), row, entering);
-            let (start, end) = ([x_start, y_start].map(pixels), [x_end, y_end].map(pixels));
-            return add_slope(simd, cells, start, end, winding);
+            let (x_start, x_end) = (x_start & FLOAT_BITS, x_end & FLOAT_BITS);
+            if entering {
+                enter(simd, cells, x_start, row, winding);
+            }
+            return add_slope(simd, cells, edge, [x_start, x_end], [y_start, y_end]);
         }
         // A crisp edge is a staircase, between the pixel centres on its left and those on its right.
         let column = |x: i32| (x + ONE / 2) as usize >> 16;
         let (mut x, mut y) = (column(x_start), ((y_start + ONE / 2 - 1) & -ONE) + ONE / 2);
-        enter(simd, cells, x as f32, row, entering);
+        if entering {
+            enter(simd, cells, x as i32 * ONE, row, winding);
+        }
         while y < y_end {
-            let next = column(edge.x_top + ((y - top) as f64 * slope).floor() as i32);
+            let next = column(edge.x_top + times(y - top, edge.x_per_y));
             add_stair::<S>(cells, [x, next], y as usize >> 16, winding);
             (x, y) = (next, y + ONE);
         }
@@ -97,74 +105,81 @@ impl Slab {
     }
 }
 
+/// `length` times one of an edge's slopes.
+#[inline(always)]
+fn times(length: i32, slope: i64) -> i32 {
+    ((length as i64 * slope) >> 32) as i32
+}
+
+#[inline(always)]
+fn pixels(length: i32) -> f32 {
+    length as f32 * (1.0 / ONE as f32)
+}
+
 /// An edge that comes in through the top at `x` adds its winding to every column on its right.
 #[inline(always)]
-fn enter<S: Lanes>(simd: S, cells: &mut Cells, x: f32, row: usize, winding: i32) {
-    let strip = x as u32 as usize / S::N;
-    let right = simd.unit(simd.count_from((strip * S::N + 1) as i32 as f32) - x);
-    let (values, at) = (cells.strip::<S>(strip), row * S::N);
+fn enter<S: Lanes>(simd: S, cells: &mut Cells, x: i32, row: usize, winding: i32) {
+    let strip = (x >> 16) as u16 as usize / S::N;
+    let right = simd.unit(simd.count_from(1.0) - pixels(x & (S::N as i32 * ONE - 1)));
+    let (values, at) = (cells.strip::<S>(strip), row % BAND * S::N);
     let change = simd.truncate(right * (winding * ONE) as f32);
     simd.store(values, at, simd.load(values, at) + change);
-    cells.strips[strip].touched |= (winding as u64 & 1) << row;
+    cells.strips[strip].touched |= 1 << row;
     cells.strips[strip + 1].winding += winding;
 }
 
-/// Adds an edge from its upper end to its lower one, in pixels.
+/// Adds the part of an edge between two points, from the upper one down.
+///
+/// Every loop here ends in a branch that is hard to guess. Those depend only on integers, so the
+/// processor puts a wrong guess right while it is still busy with the vectors.
 #[inline(always)]
-fn add_slope<S: Lanes>(simd: S, cells: &mut Cells, upper: [f32; 2], lower: [f32; 2], winding: i32) {
-    let ([left, y_left], [right, y_right], sign) = if upper[0] < lower[0] {
-        (upper, lower, -winding)
-    } else {
-        (lower, upper, winding)
-    };
-    let (top, bottom) = (upper[1], lower[1]);
-    let row_at = |y: f32| (y as u32 as usize).min(BAND - 1);
-    let mut strip = left as u32 as usize / S::N;
-    if left == right {
-        return cells.strips[strip].touched |= row_span(row_at(top), row_at(bottom) + 1);
+fn add_slope<S: Lanes>(
+    simd: S,
+    cells: &mut Cells,
+    edge: &Edge,
+    [start, end]: [i32; 2],
+    [top, bottom]: [i32; 2],
+) {
+    let row_at = |y: i32| (y >> 16) as usize % BAND;
+    let (run, wide, floor) = ((end - start).abs(), S::N as i32 * ONE, top.max(bottom - 1));
+    // -1 for an edge that runs to the left, and otherwise 0.
+    let back = (end - start) >> 31;
+    let (step, mut strip) = (back | 1, ((start + back) >> 16) as u16 as usize / S::N);
+    if run == 0 {
+        return cells.strips[strip].touched |= row_span(row_at(top), row_at(floor) + 1);
     }
-    let (slope, sign) = ((y_right - y_left) / (right - left), (sign * ONE) as f32);
+    let sign = (-edge.winding * step * ONE) as f32;
+    let slope = edge.y_per_x as f32 * (1.0 / (1_u64 << 32) as f32);
     // The area of the triangle under the edge, for each square of its height.
-    let wedge = if slope == 0.0 {
-        0.0
-    } else {
-        0.5 * sign / slope.abs()
-    };
-    let (mut x, mut y) = ((strip * S::N) as i32 as f32, y_left);
-    while x < right {
-        let columns = simd.count_from(x);
-        let (from, to) = (
-            columns.max(left).min(right),
-            (columns + 1.0).max(left).min(right),
+    let wedge = edge.x_per_y.abs() as f32 * (0.5 / (1_u64 << 32) as f32) * sign;
+    // How far from its start the edge comes to each column, and leaves the strip.
+    let offset = strip as i32 * wide - start;
+    let mut columns = simd.count_from(0.0) * step as f32 + pixels(offset * step + (back & -ONE));
+    let (mut leaves, mut row) = (offset * step + (!back & wide), row_at(top));
+    loop {
+        let (near, far) = (
+            columns.max(0.0).min(pixels(run)),
+            (columns + 1.0).max(0.0).min(pixels(run)),
         );
-        let (a, b) = ((from - left) * slope + y_left, (to - left) * slope + y_left);
-        let (high, low) = (
-            a.min_each(b).max(top).min(bottom),
-            a.max_each(b).max(top).min(bottom),
-        );
-        let width = (to - from) * sign;
-        x += S::N as f32;
-        let next = (if x < right { x } else { right } - left) * slope + y_left;
-        let next = if next < top {
-            top
-        } else if next < bottom {
-            next
+        let high = (near * slope + pixels(top)).min(pixels(bottom));
+        let low = (far * slope + pixels(top)).min(pixels(bottom));
+        let width = (far - near) * sign;
+        let y = top as i64 + ((leaves.min(run) as i64).saturating_mul(edge.y_per_x) >> 32);
+        let y = if leaves < run {
+            y.min(floor as i64) as i32
         } else {
-            bottom
+            floor
         };
-        let (mut row, last) = if y < next {
-            (row_at(y), row_at(next))
-        } else {
-            (row_at(next), row_at(y))
-        };
+        let last = row_at((y + MARGIN).min(floor));
         cells.strips[strip].touched |= row_span(row, last + 2);
         let values = cells.strip::<S>(strip);
         let (mut square, mut covered) = (simd.float(0.0), simd.int(0));
+        let mut under = simd.float(row as i32 as f32);
         while row <= last {
-            let floor = simd.float(ROW[row % BAND] + 1.0);
-            let height = floor.max_each(high).min_each(low) - high;
+            under = under + 1.0;
+            let height = under.max_each(high).min_each(low) - high;
             let (before, squared) = (covered, height * height);
-            covered = simd.truncate((squared - square) * wedge + simd.unit(floor - low) * width);
+            covered = simd.truncate((squared - square) * wedge + simd.unit(under - low) * width);
             simd.store(
                 values,
                 row * S::N,
@@ -172,9 +187,16 @@ fn add_slope<S: Lanes>(simd: S, cells: &mut Cells, upper: [f32; 2], lower: [f32;
             );
             (square, row) = (squared, row + 1);
         }
-        let rest = simd.truncate(width) - covered;
-        simd.store(values, row * S::N, simd.load(values, row * S::N) + rest);
-        (strip, y) = (strip + 1, next);
+        let (at, rest) = ((last + 1) * S::N, simd.truncate(width) - covered);
+        simd.store(values, at, simd.load(values, at) + rest);
+        if leaves >= run {
+            return;
+        }
+        (strip, row) = (
+            strip.wrapping_add_signed(step as isize),
+            row_at((y - MARGIN).max(top)),
+        );
+        (leaves, columns) = (leaves + wide, columns + S::N as f32);
     }
 }
 
@@ -215,11 +237,11 @@ fn paint<S: Lanes>(
         let mut inside = ((winding != 0) as u64) << first;
         if marks.touched != 0 {
             let mut sum = simd.int((winding * ONE) as u32);
-            brush.cover(simd, band, strip, edge as u32, #[inline(always)] |row| {
+            brush.cover_in(ONE as f32, simd, band, strip, edge as u32, #[inline(always)] |row| {
                 sum = sum + simd.load(values, row * S::N);
                 simd.store(values, row * S::N, simd.int(0));
                 inside |= ((sum[0] != 0) as u64 * 2) << row;
-                (simd.magnitude(sum) * (1.0 / ONE as f32)).min(1.0)
+                simd.magnitude(sum).min(ONE as f32)
             });
             simd.store(values, end * S::N, simd.int(0));
         }

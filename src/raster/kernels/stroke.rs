@@ -39,10 +39,10 @@ pub(super) fn draw<S: Lanes>(
                 let rows = std::mem::take(&mut cells.strips[index].touched) as u32;
                 if rows != 0 {
                     let values = cells.strip::<S>(index);
-                    brush.cover(simd, band, strip, rows, #[inline(always)] |row| {
+                    brush.cover_in(ONE, simd, band, strip, rows, #[inline(always)] |row| {
                         let coverage = simd.magnitude(simd.load(values, row * S::N));
                         simd.store(values, row * S::N, simd.int(0));
-                        coverage * (1.0 / ONE)
+                        coverage
                     });
                 }
                 index += 1;
