@@ -80,6 +80,8 @@ fn of_command(list: &List, command: &Command) -> u64 {
                     x_top,
                     x_bottom,
                     winding,
+                    x_per_y: _,
+                    y_per_x: _,
                 } = *edge;
                 let (y, x) = (
                     pair(top as u32, bottom as u32),

@@ -164,7 +164,6 @@ fn lay<S: Lanes>(
     opacity: Opacity,
     color: u32,
 ) {
-    let zero = simd.int(0);
     if width >= 2 * WIDE && opacity.is_cut_out() {
         // A wide image comes from far out in the cache, and is fetched best along its rows.
         let (whole, color) = (width / S::N * S::N, simd.int(color));
@@ -186,45 +185,12 @@ fn lay<S: Lanes>(
         );
     }
     loop {
-        let mut step = S::N;
-        if opacity.is_opaque() && color == u32::MAX && width >= S::N {
-            for_rows!(row in rows => column.row(row, S::N).copy_from_slice(source.row(row, S::N)));
-        } else if opacity.is_cut_out() {
-            let color = first_lanes(simd, width).select(simd.int(color), zero);
-            column.update(
-                simd,
-                rows,
-                #[inline(always)]
-                |row, below| {
-                    let above = simd.load(source.row(row, S::N), 0) & color;
-                    above.equals(0).select(below, above)
-                },
-            );
-        } else if width > S::N {
-            // Two strips at a time halve the loops over rows, each of which ends in a hard branch.
-            step = 2 * S::N;
-            let inside = first_lanes(simd, width - S::N);
-            for_rows!(row in rows => {
-                let (above, below) = (source.row(row, 2 * S::N), column.row(row, 2 * S::N));
-                let left = simd.over(simd.load(below, 0), simd.load(above, 0));
-                let right = simd.over(simd.load(below, S::N), inside.select(simd.load(above, S::N), zero));
-                simd.store(below, 0, left);
-                simd.store(below, S::N, right);
-            });
+        // Two strips at a time halve the loops over rows, each of which ends in a hard branch.
+        let step = if width > S::N {
+            lay_strips::<S, 2>(simd, source, &mut column, width, rows, opacity, color)
         } else {
-            let inside = first_lanes(simd, width);
-            column.update(
-                simd,
-                rows,
-                #[inline(always)]
-                |row, below| {
-                    simd.over(
-                        below,
-                        inside.select(simd.load(source.row(row, S::N), 0), zero),
-                    )
-                },
-            );
-        }
+            lay_strips::<S, 1>(simd, source, &mut column, width, rows, opacity, color)
+        };
         if width <= step {
             return;
         }
@@ -234,6 +200,45 @@ fn lay<S: Lanes>(
             column.shifted(step),
         );
     }
+}
+
+/// Lays the first `STRIPS` strips of `width` columns, and gives their width.
+#[inline(always)]
+fn lay_strips<S: Lanes, const STRIPS: usize>(
+    simd: S,
+    source: Source,
+    column: &mut Column,
+    width: usize,
+    rows: u32,
+    opacity: Opacity,
+    color: u32,
+) -> usize {
+    let (step, last) = (STRIPS * S::N, (STRIPS - 1) * S::N);
+    if opacity.is_opaque() && color == u32::MAX && width >= step {
+        for_rows!(row in rows => column.row(row, step).copy_from_slice(source.row(row, step)));
+        return step;
+    }
+    let color = simd.int(color);
+    let last_color = first_lanes(simd, width - last).select(color, simd.int(0));
+    macro_rules! lay_rows {
+        ($below:ident, $above:ident => $blend:expr) => {
+            for_rows!(row in rows => {
+                let (above, below, mut x) = (source.row(row, step), column.row(row, step), 0);
+                while x < step {
+                    let $above = simd.load(above, x) & if x < last { color } else { last_color };
+                    let blended = { let $below = simd.load(below, x); $blend };
+                    simd.store(below, x, blended);
+                    x += S::N;
+                }
+            })
+        };
+    }
+    if opacity.is_cut_out() {
+        lay_rows!(below, above => above.equals(0).select(below, above));
+    } else {
+        lay_rows!(below, above => simd.over(below, above));
+    }
+    step
 }
 
 #[inline(never)]

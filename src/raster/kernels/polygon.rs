@@ -5,9 +5,11 @@
 //! coverage. The rows that no edge passes are wholly inside or wholly outside. Integers keep the
 //! sums exact in any order.
 
+use std::ops::Range;
+
 use super::band::{Band, Cells};
 use super::brush::Brush;
-use super::strip::{for_strips, row_span};
+use super::strip::{Column, for_strips, row_span};
 use crate::raster::lanes::*;
 use crate::raster::{BAND, Command, Edge};
 
@@ -42,7 +44,7 @@ pub(super) fn draw<S: Lanes>(
     );
     simd.vectorize(
         #[inline(always)]
-        || paint(simd, band, command, &mut cells, first, end),
+        || paint(simd, band, command, &mut cells, first..end, crisp),
     );
     band.scratch.cells = cells;
 }
@@ -98,10 +100,10 @@ impl Slab {
         }
         while y < y_end {
             let next = column(edge.x_top + times(y - top, edge.x_per_y));
-            add_stair::<S>(cells, [x, next], y as usize >> 16, winding);
+            add_stair(simd, cells, [x, next], y as usize >> 16, winding);
             (x, y) = (next, y + ONE);
         }
-        add_stair::<S>(cells, [x, column(x_end)], y as usize >> 16, winding);
+        add_stair(simd, cells, [x, column(x_end)], y as usize >> 16, winding);
     }
 }
 
@@ -202,19 +204,30 @@ fn add_slope<S: Lanes>(
 
 /// Adds a step along the top of `row` from one column to another, and down from there.
 #[inline(always)]
-fn add_stair<S: Lanes>(cells: &mut Cells, [from, to]: [usize; 2], row: usize, winding: i32) {
-    let (mut x, end, sign) = if from < to {
-        (from, to, -winding)
-    } else {
-        (to, from, winding)
-    };
-    while x < end {
-        let value = &mut cells.strip::<S>(x / S::N)[row * S::N + x % S::N];
-        *value = value.wrapping_add((sign * ONE) as u32);
-        cells.strips[x / S::N].touched |= 1 << row;
-        x += 1;
+fn add_stair<S: Lanes>(
+    simd: S,
+    cells: &mut Cells,
+    [from, to]: [usize; 2],
+    row: usize,
+    winding: i32,
+) {
+    let (left, right) = (from.min(to), from.max(to));
+    let change = simd.int((if from < to { -winding } else { winding } * ONE) as u32);
+    let (mut strip, mut lanes) = (left / S::N, u64::MAX << (left % S::N));
+    loop {
+        let is_last = strip == right / S::N;
+        lanes &= !((is_last as u64).wrapping_neg() << (right % S::N));
+        let (values, change) = (
+            cells.strip::<S>(strip),
+            simd.mask(lanes).select(change, simd.int(0)),
+        );
+        simd.store(values, row * S::N, simd.load(values, row * S::N) + change);
+        cells.strips[strip].touched |= 1 << row;
+        if is_last {
+            return;
+        }
+        (strip, lanes) = (strip + 1, u64::MAX);
     }
-    cells.strips[to / S::N].touched |= 1 << row;
 }
 
 /// Paints the rows `first..end`, and empties the cells.
@@ -224,8 +237,8 @@ fn paint<S: Lanes>(
     band: &mut Band,
     command: &Command,
     cells: &mut Cells,
-    first: usize,
-    end: usize,
+    Range { start: first, end }: Range<usize>,
+    crisp: bool,
 ) {
     let (brush, rows) = (Brush::new(command), row_span(first, end));
     let (mut index, mut winding) = (0, 0);
@@ -237,12 +250,23 @@ fn paint<S: Lanes>(
         let mut inside = ((winding != 0) as u64) << first;
         if marks.touched != 0 {
             let mut sum = simd.int((winding * ONE) as u32);
-            brush.cover_in(ONE as f32, simd, band, strip, edge as u32, #[inline(always)] |row| {
-                sum = sum + simd.load(values, row * S::N);
-                simd.store(values, row * S::N, simd.int(0));
-                inside |= ((sum[0] != 0) as u64 * 2) << row;
-                simd.magnitude(sum).min(ONE as f32)
-            });
+            macro_rules! sum_to {
+                ($row:ident) => {{
+                    sum = sum + simd.load(values, $row * S::N);
+                    simd.store(values, $row * S::N, simd.int(0));
+                    inside |= ((sum[0] != 0) as u64 * 2) << $row;
+                    sum
+                }};
+            }
+            if let (true, Some(color)) = (crisp, brush.overwrite) {
+                Column::new(band.pixels, band.stride, strip.x).update(simd, edge as u32, #[inline(always)] |row, below| {
+                    sum_to!(row).equals(0).select(below, strip.inside.select(simd.int(color), below))
+                });
+            } else {
+                brush.cover_in(ONE as f32, simd, band, strip, edge as u32, #[inline(always)] |row| {
+                    simd.magnitude(sum_to!(row)).min(ONE as f32)
+                });
+            }
             simd.store(values, end * S::N, simd.int(0));
         }
         // Adding a bit to a run of bits carries it to the run's end.
