@@ -20,7 +20,7 @@ examples! {
     catch "../examples/catch_closures.rs"
     platformer "../examples/platformer.rs"
     sand "../examples/sand.rs"
-    shooter "../examples/shooter.rs"
+    lantern "../examples/lantern/main.rs"
     snake "../examples/snake.rs"
 }
 
@@ -32,7 +32,7 @@ fn main() -> Result<()> {
     soak("breakout", breakout::app())?;
     soak("snake", snake::app())?;
     soak("sand", sand::app())?;
-    soak("shooter", shooter::app())?;
+    soak("lantern", lantern::app()?)?;
     soak("platformer", platformer::app()?)
 }
 

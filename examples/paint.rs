@@ -41,8 +41,7 @@ fn render(brush: &mut Brush, canvas: &mut Canvas) {
         canvas.clear(PAPER);
     }
     for (from, to, color) in brush.wet.drain(..) {
-        canvas.line(from, to, brush.width, color);
-        canvas.fill_circle(to, brush.width / 2.0, color);
+        canvas.line(from, to, Stroke::new(brush.width).round(), color);
     }
     canvas.fill_rect((0, 426), (800, 24), Color::hex(0x2b2d3a));
     let help = format!(

@@ -4,7 +4,7 @@ use super::group::Group;
 use super::layout::Metrics;
 use super::pointer::Pointer;
 use super::row::{Kind, PLOT_SAMPLES, Rounded, Row};
-use crate::canvas::{Canvas, TextStyle};
+use crate::canvas::{Canvas, Stroke, TextStyle};
 use crate::math::{Rect, Vec2, vec2};
 use crate::raster::Color;
 
@@ -123,7 +123,7 @@ impl<'a> Painter<'a> {
         } else {
             self.fill(square(12.0), fill);
             let tick = [vec2(-3.0, 0.2), vec2(-0.8, 2.5), vec2(3.2, -2.6)];
-            let width = 1.6 * dot * row.level;
+            let width = Stroke::new(1.6 * dot * row.level).round();
             self.canvas
                 .polyline(tick.map(|point| center + point * dot), width, theme.text);
         }
@@ -137,33 +137,27 @@ impl<'a> Painter<'a> {
             metrics.indent(),
         );
         let area = Rect::new(row.rect.max() - graph, graph).grow(-margin);
-        let finite = || {
-            (0_u16..)
-                .zip(&row.samples)
-                .filter(|(_, value)| value.is_finite())
-        };
-        let ends = finite().map(|(_, &value)| (value, value));
+        let finite = row.samples.iter().filter(|value| value.is_finite());
+        let ends = finite.map(|&value| (value, value));
         let Some((low, high)) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
             return;
         };
         // A value that is steady but for rounding must look steady, not fill the graph with noise.
         let span = (high - low).max(high.abs() * 0.01).max(f32::MIN_POSITIVE);
-        let point = |index: u16, value: f32| {
-            let x = f32::from(index) / (PLOT_SAMPLES - 1) as f32;
-            area.pos + area.size * vec2(x, 0.5 - (value - low.midpoint(high)) / span)
-        };
-        let points = (0..)
-            .zip(&row.samples)
-            .map(|(index, &value)| point(index, value));
-        let trace = theme.accent.lerp(theme.text, 0.35);
-        self.canvas.polyline(points, 1.25 * metrics.dot, trace);
-
         let small = metrics.small(self.style).color(self.shade(0.6));
         for (value, y) in [(high, area.pos.y), (low, area.max().y)] {
             let inward = 2.0 * metrics.dot * (area.center().y - y).signum();
             self.canvas
                 .text(Rounded(value), (area.pos.x, y + inward), small);
         }
+        let beside = Vec2::X * small.measure("-0.000 ").x.min(area.size.x / 2.0);
+        let points = (0_u16..).zip(&row.samples).map(|(index, &value)| {
+            let x = f32::from(index) / (PLOT_SAMPLES - 1) as f32;
+            let y = 0.5 - (value - low.midpoint(high)) / span;
+            area.pos + beside + (area.size - beside) * vec2(x, y)
+        });
+        let trace = theme.accent.lerp(theme.text, 0.35);
+        self.canvas.polyline(points, 1.25 * metrics.dot, trace);
     }
 
     fn field(&mut self, row: &Row, focused: bool) {
@@ -216,7 +210,8 @@ impl<'a> Painter<'a> {
         let points = points.map(|(x, y)| center + vec2(x, y * way) * dot);
         let hot = self.is_under_mouse(self.group.handle);
         let color = self.shade(if hot { 1.0 } else { 0.45 });
-        self.canvas.polyline(points, 1.5 * dot, color);
+        self.canvas
+            .polyline(points, Stroke::new(1.5 * dot).round(), color);
     }
 
     fn is_under_mouse(&self, rect: Rect) -> bool {

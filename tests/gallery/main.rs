@@ -1,5 +1,7 @@
 //! Plays every example with scripted input, and compares it with its picture in the gallery.
 
+#[cfg(feature = "save")]
+mod crypt;
 mod tutorial;
 
 use std::path::Path;
@@ -20,11 +22,14 @@ macro_rules! examples {
 
 examples! {
     breakout "../../examples/breakout.rs"
-    bunnymark "../../examples/bunnymark.rs"
     catch_closures "../../examples/catch_closures.rs"
     catch_delegate "../../examples/catch_delegate.rs"
     catch_trait "../../examples/catch_trait.rs"
     flocking "../../examples/flocking.rs"
+    flow_field "../../examples/flow_field.rs"
+    grapher "../../examples/grapher.rs"
+    #[cfg(feature = "save")]
+    lantern "../../examples/lantern/main.rs"
     mandelbrot "../../examples/mandelbrot.rs"
     paint "../../examples/paint.rs"
     #[cfg(feature = "ttf")]
@@ -34,7 +39,6 @@ examples! {
     platformer "../../examples/platformer.rs"
     shapes "../../examples/shapes.rs"
     sand "../../examples/sand.rs"
-    shooter "../../examples/shooter.rs"
     #[cfg(feature = "save")]
     snake "../../examples/snake.rs"
     text "../../examples/text.rs"
@@ -89,18 +93,22 @@ fn every_example_has_a_test_here_a_snapshot_and_a_place_in_the_gallery() -> Resu
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let gallery = fs::read_to_string(root.join("examples/README.md"))?;
     for entry in fs::read_dir(root.join("examples"))? {
-        let file = entry?.file_name();
-        let Some(name) = file.to_str().and_then(|file| file.strip_suffix(".rs")) else {
+        let entry = entry?;
+        let mut file = entry.file_name().display().to_string();
+        let name = file.trim_end_matches(".rs").to_owned();
+        if entry.path().join("main.rs").exists() {
+            file += "/main.rs";
+        } else if file == name {
             continue;
-        };
+        }
         let snapshot = if name.starts_with("catch_") {
             "catch"
         } else {
-            name
+            &name
         };
-        let source = include_str!("main.rs");
+        let source = concat!(include_str!("main.rs"), include_str!("crypt.rs"));
         assert!(
-            source.contains(&format!("/examples/{name}.rs\"")),
+            source.contains(&format!("/examples/{file}\"")),
             "{name} is not played here"
         );
         assert!(
@@ -108,7 +116,7 @@ fn every_example_has_a_test_here_a_snapshot_and_a_place_in_the_gallery() -> Resu
             "{name} has no snapshot"
         );
         assert!(
-            gallery.contains(&format!("({name}.rs)")),
+            gallery.contains(&format!("({file})")),
             "{name} is not in the gallery"
         );
         assert!(
@@ -155,7 +163,14 @@ fn paint_keeps_its_strokes() -> Result<()> {
         game.move_mouse(vec2(400.0, 213.0) + turn * vec2(1.9, 1.0));
         game.step(1)?;
     }
+    game.release(MouseButton::Left);
+    game.press(Key::LeftCtrl);
+    hold(&mut game, Key::C, 1)?;
     game.assert_snapshot("paint");
+    game.release(Key::LeftCtrl);
+    hold(&mut game, Key::C, 1)?;
+    let painting = &game.canvas().pixels()[..800 * 426];
+    assert!(painting.iter().all(|&pixel| pixel == 0xfff6_f1e7));
     Ok(())
 }
 
@@ -246,6 +261,19 @@ fn the_pendulum_gains_energy_only_under_naive_euler() -> Result<()> {
     game.step(470)?;
     assert!(game.state().naive && game.state().energy() > 1.4 * start);
     game.assert_snapshot("pendulum");
+
+    // By now it whirls over the top, and its chart must still show that.
+    game.step(6_000)?;
+    assert!(game.state().angle.abs() <= PI);
+    let chart = (0..176 * 176).map(|index| (612 + index % 176, 12 + index / 176));
+    let is_trace = |pixel: &Color| pixel.g > 200 && pixel.r < 150;
+    assert!(
+        chart
+            .filter_map(|pos| game.canvas().pixel(pos))
+            .filter(is_trace)
+            .count()
+            > 100
+    );
     Ok(())
 }
 
@@ -270,6 +298,20 @@ fn snake_turns() -> Result<()> {
 }
 
 #[test]
+#[cfg(feature = "save")]
+fn a_finger_starts_and_steers_snake() -> Result<()> {
+    let mut game = snake::app().headless()?;
+    for tap in [(400, 225), (400, 20)] {
+        game.touch(0, tap);
+        game.lift(0);
+        game.step(12)?;
+    }
+    let body = &game.state().body;
+    assert_eq!(body[0] - body[1], IVec2::NEG_Y);
+    Ok(())
+}
+
+#[test]
 #[cfg(feature = "tiled")]
 fn the_platformer_runs_and_jumps() -> Result<()> {
     let mut game = platformer::app()?.headless()?;
@@ -289,11 +331,36 @@ fn shapes_shows_every_call() -> Result<()> {
 }
 
 #[test]
-fn bunnymark_adds_bunnies_while_space_is_held() -> Result<()> {
-    let mut game = bunnymark::app().headless()?;
-    hold(&mut game, Key::Space, 2)?;
+fn specks_draw_the_flow_field() -> Result<()> {
+    let mut game = flow_field::app().headless()?;
     game.step(150)?;
-    game.assert_snapshot("bunnymark");
+    game.assert_snapshot("flow_field");
+    game.click((20, 63));
+    game.step(1)?;
+    assert!(game.state().arrows);
+    Ok(())
+}
+
+#[test]
+fn the_grapher_zooms_about_the_mouse_and_draws_no_line_across_a_pole() -> Result<()> {
+    let mut game = grapher::app().headless()?;
+    let (pos, size) = (vec2(500.0, 300.0), vec2(800.0, 450.0));
+    game.move_mouse(pos);
+    game.step(1)?;
+    game.assert_snapshot("grapher");
+
+    let before = game.state().camera.to_world(pos, size);
+    let action = MouseAction::Scrolled(Vec2::Y);
+    game.send(Event::Mouse(Mouse { pos, action }));
+    game.state_mut().function = 2;
+    game.step(1)?;
+    let camera = game.state().camera;
+    assert!(camera.zoom > 64.0 && camera.to_world(pos, size).distance(before) < 1e-4);
+    let mut is_curve = |x: f32, y: f32| {
+        let pixel = game.canvas().pixel(camera.to_screen((x, -y), size));
+        pixel.is_some_and(|pixel| pixel.b > 200 && pixel.r < 100)
+    };
+    assert!(is_curve(2.0, 1.25) && is_curve(-2.0, -1.25) && !is_curve(0.0, 1.3));
     Ok(())
 }
 
@@ -303,26 +370,6 @@ fn mandelbrot_dives_where_it_is_clicked() -> Result<()> {
     game.click((470, 75));
     game.step(2)?;
     game.assert_snapshot("mandelbrot");
-    Ok(())
-}
-
-#[test]
-fn the_shooter_reaches_5000_bullets_and_a_crash_ends_the_run() -> Result<()> {
-    let mut game = shooter::app().headless()?;
-    game.state_mut().score = 50;
-    game.press(MouseButton::Left);
-    let (mut aim, mut most) = (vec2(100.0, 0.0), 0);
-    for _ in 0..230 {
-        aim = aim.rotate(vec2(0.998, 0.063));
-        game.move_mouse(vec2(400.0, 225.0) + aim);
-        game.step(1)?;
-        most = most.max(game.state().bullets.len());
-    }
-    assert!(most >= 5000 && game.state().score > 50, "{most}");
-    game.assert_snapshot("shooter");
-    game.release(MouseButton::Left);
-    game.step(400)?;
-    assert!(game.state().best > 50 && game.state().score == 0);
     Ok(())
 }
 
@@ -337,7 +384,7 @@ fn sand_is_poured_and_none_is_lost() -> Result<()> {
     game.move_mouse((290, 30));
     hold(&mut game, MouseButton::Left, 40)?;
     game.assert_snapshot("sand");
-    let taps = (20, 93);
+    let taps = (20, 155.0 / 3.0);
     game.click(taps);
     let poured = count(game.state());
     game.step(200)?;
@@ -358,5 +405,20 @@ fn a_star_finds_as_short_a_path_as_dijkstra_in_fewer_visits() -> Result<()> {
     game.step(400)?;
     assert_eq!((game.state().weight, game.state().length()), (0.0, length));
     assert!(length.is_some() && game.state().visited.len() > visits);
+    Ok(())
+}
+
+#[test]
+#[cfg(feature = "ttf")]
+fn a_quick_drag_builds_a_wall_with_no_holes_and_leaves_no_path() -> Result<()> {
+    let mut game = pathfinding::app()?.headless()?;
+    game.move_mouse((500, 10));
+    game.press(MouseButton::Left);
+    game.move_mouse((500, 420));
+    game.release(MouseButton::Left);
+    game.step(600)?;
+    let search = game.state();
+    assert!((0..22).all(|y| search.walls.contains(&ivec2(16, y))));
+    assert_eq!((search.length(), search.path().count()), (None, 0));
     Ok(())
 }

@@ -39,6 +39,19 @@ impl Tilemap {
     }
 }
 
+impl Default for Tilemap {
+    /// One empty cell: a stand-in, for a state that gets its real map in init.
+    ///
+    /// ```
+    /// # use onframe::prelude::*;
+    /// assert!(!Tilemap::default().is_solid((0, 0)));
+    /// ```
+    fn default() -> Self {
+        let blank = Image::from_premultiplied(1, 1, vec![0]);
+        Self::from_ascii(&[" "], &[('.', &blank)]).expect("that is a whole map")
+    }
+}
+
 fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
     let tile_size = (legend.first().map(|(_, image)| image.size()))
         .filter(|size| size.min_element() > 0.0)

@@ -1,0 +1,137 @@
+//! The title, pause, options and high-score screens.
+
+use std::mem::discriminant;
+
+use onframe::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::crypt::Crypt;
+use super::{Lantern, look};
+
+const ACTIONS: [&str; 2] = ["Throw", "Dash"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Screen {
+    Title,
+    Talking {
+        line: usize,
+        letters: usize,
+    },
+    Playing,
+    Paused,
+    /// With the screen to go back to, and the action that waits for its new button.
+    Options(Box<Screen>, Option<usize>),
+    /// With the name that is being typed.
+    Over(String),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Options {
+    pub music: f32,
+    pub effects: f32,
+    pub fullscreen: bool,
+    pub buttons: [Vec<Button>; 2],
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let throw = vec![Key::Space.into(), PadButton::South.into()];
+        let dash = vec![Key::X.into(), PadButton::East.into()];
+        Self {
+            music: 0.6,
+            effects: 0.8,
+            fullscreen: false,
+            buttons: [throw, dash],
+        }
+    }
+}
+
+impl Options {
+    pub fn apply(&self, ctx: &mut Ctx) {
+        ctx.set_music_volume(self.music);
+        ctx.set_effects_volume(self.effects);
+        ctx.set_fullscreen(self.fullscreen);
+    }
+}
+
+pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
+    ui.menu((
+        160,
+        if game.screen == Screen::Title {
+            128
+        } else {
+            90
+        },
+    ));
+    ui.colors(look::PAPER, look::INK.with_alpha(0.85), look::CLOAK);
+    let options = &mut game.options;
+    match &mut game.screen {
+        Screen::Title | Screen::Paused => {
+            let paused = game.screen == Screen::Paused;
+            if paused && ui.button("Resume") {
+                game.screen = Screen::Playing;
+            }
+            if ui.button("New game") {
+                game.crypt = Crypt::new(1, &game.sheet, ctx)?;
+                game.screen = Screen::Talking {
+                    line: 0,
+                    letters: 0,
+                };
+            }
+            if ui.button("Options") {
+                game.screen = Screen::Options(game.screen.clone().into(), None);
+            }
+            if ui.button("Quit") {
+                ctx.quit();
+            }
+        }
+        Screen::Options(_, waiting @ Some(_)) => {
+            ui.label("Press the new button");
+            if let Some(new) = ctx.any_pressed()
+                && let Some(action) = waiting.take()
+            {
+                // A key replaces the key, and a pad's button the pad's.
+                let same_device = |old: &&mut Button| discriminant(*old) == discriminant(&new);
+                options.buttons[action]
+                    .iter_mut()
+                    .filter(same_device)
+                    .for_each(|old| *old = new);
+            }
+        }
+        Screen::Options(back, waiting) => {
+            if ui.slider("Music", &mut options.music, 0..=1)
+                | ui.slider("Effects", &mut options.effects, 0..=1)
+                | ui.checkbox("Fullscreen", &mut options.fullscreen)
+            {
+                options.apply(ctx);
+                ctx.play(Sound::blip());
+            }
+            for (action, buttons) in options.buttons.iter().enumerate() {
+                if ui.button(format!(
+                    "{}: {}, {}",
+                    ACTIONS[action], buttons[0], buttons[1]
+                )) {
+                    *waiting = Some(action);
+                }
+            }
+            if ui.button("Back") {
+                game.screen = *back.clone();
+                ctx.save("options", options)?;
+            }
+        }
+        Screen::Over(name) => {
+            let score = game.crypt.score;
+            ui.label(format!("Your light went out.\nYou scored {score}."));
+            let record = score > game.best.0;
+            if (record && ui.text_field("Name", name)) | ui.button("Done") {
+                if record {
+                    game.best = (score, name.chars().take(12).collect());
+                    ctx.save("best", &game.best)?;
+                }
+                game.screen = Screen::Title;
+            }
+        }
+        Screen::Talking { .. } | Screen::Playing => {}
+    }
+    Ok(())
+}
