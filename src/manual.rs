@@ -23,6 +23,9 @@ pages! {
     the_loop "../docs/loop.md"
     #[cfg(feature = "tiled")]
     maps "../docs/maps.md"
+    widgets "../docs/widgets.md"
+    recipes "../docs/recipes.md"
+    coming_from "../docs/coming-from.md"
     movement "../docs/movement.md"
     platforms "../docs/platforms.md"
     replay "../docs/replay.md"

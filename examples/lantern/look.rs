@@ -36,15 +36,13 @@ pub fn draw(game: &Lantern, canvas: &mut Canvas, lights: &mut Canvas, time: f32)
     canvas.with_camera(camera, |world| draw_things(crypt, &game.sheet, world, time));
 
     lights.clear(DARK);
-    lights.with_blend(Blend::Add, |lights| {
-        lights.with_camera(camera, |world| draw_lights(crypt, world, time));
-    });
+    lights.with_camera(camera, |world| draw_lights(crypt, world, time));
     lights.blur(3);
     canvas.with_blend(Blend::Multiply, |canvas| canvas.draw(&mut *lights, (0, 0)));
 
     // What shines by itself comes after the light.
     canvas.with_blend(Blend::Add, |canvas| {
-        let haze = Sprite::from(lights).tint(FIRE).opacity(0.12);
+        let haze = Sprite::from(lights).tint(FIRE).opacity(0.16);
         canvas.draw(haze, (0, 0));
         canvas.with_camera(camera, |world| draw_fire(crypt, world));
     });
@@ -114,18 +112,19 @@ fn draw_lights(crypt: &Crypt, world: &mut Canvas, time: f32) {
     let mut shine = |pos: Vec2, reach: f32, color: Color| {
         let reach = reach * noise((6.0 * time, pos.x / 500.0)).remap(0, 1, 0.92, 1.08);
         if world.visible_rect().grow(reach).contains(pos) {
-            let glow =
-                |strength| Gradient::radial(pos, reach, color.with_alpha(strength), Color::BLACK);
+            let glow = |strength| {
+                Gradient::radial(pos, reach, color.with_alpha(strength), Color::TRANSPARENT)
+            };
             // Rays stop at walls, so pillars cast shadows. A weaker glow reaches the walls' faces.
             let ends = (0..120).map(|ray| pos + reach * Vec2::from_angle(ray as f32 * TAU / 120.0));
             world.fill_polygon(
                 ends.map(|end| crypt.map.raycast(pos, end).unwrap_or(end)),
-                glow(0.6),
+                glow(1.0),
             );
-            world.fill_circle(pos, reach, glow(0.3));
+            world.fill_circle(pos, reach, glow(0.5));
         }
     };
-    shine(crypt.hero.pos, 105.0, Color::hex(0xffc480));
+    shine(crypt.hero.pos, 105.0, Color::hex(0xffd8a0));
     shine(crypt.keeper, 45.0, GHOST);
     shine(
         crypt.stairs,
