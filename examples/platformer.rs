@@ -15,6 +15,7 @@ const GRACE: f32 = 0.1;
 const INK: Color = Color::hex(0x2b1d3a);
 
 /// The level, the fox and the score.
+#[derive(Clone)]
 pub struct State {
     map: Tilemap,
     idle: Animation,

@@ -35,7 +35,7 @@
 //! | move things | [`Vec2`], [`Rect`], [`Circle`], [`Timer`], [`ease`], [`Tilemap::move_and_slide`] |
 //! | make sound | [`Sound`], [`Ctx::play`] |
 //! | tune with sliders and plots | [`Ui`] |
-//! | test | [`Headless`] |
+//! | test | [`Headless`], [`Playtest`] |
 //!
 //! Calls take any [`Number`], and any pair of numbers as a point ([`IntoVec2`]), with no casts.
 //! The package's `docs` folder has a tutorial, a cheat sheet and the manual, and `examples` has
@@ -81,6 +81,8 @@ mod ui;
 
 pub use anyhow::{self, Result};
 pub use app::{App, AppBuilder, Game};
+#[cfg(not(target_arch = "wasm32"))]
+pub use app::{IntoApp, Playtest, PlaytestReport};
 pub use assets::{Asset, Assets};
 pub use audio::{Cue, Playback, Sound, Wave};
 pub use canvas::{

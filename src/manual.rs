@@ -33,6 +33,7 @@ pages! {
     saves "../docs/saves.md"
     sound "../docs/sound.md"
     testing "../docs/testing.md"
+    playtest "../docs/playtest.md"
     web "../docs/web.md"
     #[cfg(feature = "ttf")]
     text "../docs/text.md"

@@ -1,12 +1,14 @@
 //! How many planted bugs `ONFRAME_PLAYTEST` finds, how soon, and how far it shrinks them.
 //!
-//! `cargo bench --bench playtest -- [SECONDS] [GAME | GAME-N | tuned | unseen]..`
+//! `cargo bench --features tiled --bench playtest -- [SECONDS] [GAME | GAME-N | tuned | unseen]..`,
+//! or `-- goals` to time winning the examples.
 
 mod bugs;
 mod cave;
 mod crates;
 mod farm;
 mod forge;
+mod goals;
 mod raiders;
 mod snake;
 
@@ -67,6 +69,10 @@ fn main() -> Result<()> {
         return play(&game);
     }
     let mut words: Vec<_> = env::args().skip(1).filter(|w| w != "--bench").collect();
+    if words == ["goals"] {
+        goals::measure();
+        return Ok(());
+    }
     let seconds = words.iter().find_map(|word| word.parse().ok());
     words.retain(|word| word.parse::<u32>().is_err());
     let mut tally = [("tuned", 0, 0), ("unseen", 0, 0)];

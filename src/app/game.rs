@@ -80,6 +80,7 @@ pub trait Game {
     }
 
     /// Runs the loop, which calls the methods above. See [`App::run`](crate::App::run).
+    #[track_caller]
     fn run(self) -> Result<()>
     where
         Self: Sized,
@@ -89,6 +90,7 @@ pub trait Game {
 
     // A box leaves this to the game inside it, since `configure` needs a builder of that type.
     #[doc(hidden)]
+    #[track_caller]
     fn into_builder<'a>(self) -> AppBuilder<'a, Self>
     where
         Self: Sized + 'a,
@@ -101,8 +103,9 @@ pub trait Game {
             .on_update_with(Self::update)
             .on_render_with(Self::render)
             .on_destroy_with(Self::destroy);
-        // Every `Game` has an `on_event`, so here that says nothing about text.
+        // Every `Game` has an `on_event`, so here that says nothing about text or clicks.
         app.program().takes_text = None;
+        app.program().pressed = Default::default();
         Self::configure(app)
     }
 }
@@ -124,6 +127,7 @@ macro_rules! forward {
 impl<G: Game> Game for Box<G> {
     forward!();
 
+    #[track_caller]
     fn into_builder<'a>(self) -> AppBuilder<'a, Self>
     where
         Self: 'a,
@@ -156,6 +160,7 @@ impl<'a, G: Game + 'a> AppBuilder<'a, G> {
     /// let game: Box<dyn Game> = Box::new(Pong);
     /// let app = AppBuilder::from_delegate(game).title("Pong").on_quit(|_| println!("bye"));
     /// ```
+    #[track_caller]
     pub fn from_delegate(game: G) -> Self {
         game.into_builder()
     }

@@ -1,5 +1,7 @@
 //! The builder's `on_` methods. Each plain one is its `_with` twin, less the [`Ctx`].
 
+use std::panic::Location;
+
 use super::AppBuilder;
 use crate::canvas::Canvas;
 use crate::input::{
@@ -14,15 +16,21 @@ macro_rules! stage_hooks {
     ($($(#[$doc:meta])* $plain:ident, $with:ident: $list:ident, $call:ident($($arg:ident: $type:ty)?);)*) => {$(
         $(#[$doc])*
         #[allow(unused_mut)]
+        #[track_caller]
         pub fn $plain<R: Outcome>(self, mut hook: impl $call(&mut S $(, $type)?) -> R + 'a) -> Self {
             self.$with(move |state, $($arg,)? _| hook(state $(, $arg)?))
         }
 
         #[doc = concat!("As [`", stringify!($plain), "`](Self::", stringify!($plain), "), with a [`Ctx`] last.")]
         #[allow(unused_mut)]
+        #[track_caller]
         pub fn $with<R: Outcome>(mut self, mut hook: impl $call(&mut S, $($type,)? &mut Ctx) -> R + 'a) -> Self {
             self = self.with_crate_of(&hook);
-            self.program().$list.push(Box::new(move |state, $($arg,)? ctx| into_result(hook(state, $($arg,)? ctx))));
+            let site = (stringify!($plain), Location::caller());
+            self.program().$list.push(Box::new(move |state, $($arg,)? ctx| {
+                ctx.watched.enter(site);
+                into_result(hook(state, $($arg,)? ctx))
+            }));
             self
         }
     )*};
@@ -32,11 +40,13 @@ macro_rules! stage_hooks {
 macro_rules! event_hooks {
     ($($(#[$doc:meta])* $plain:ident, $with:ident: ($($arg:ident: $type:ty)?) = $pick:expr;)*) => {$(
         $(#[$doc])*
+        #[track_caller]
         pub fn $plain<R: Outcome>(self, mut hook: impl FnMut(&mut S $(, $type)?) -> R + 'a) -> Self {
             self.$with(move |state, $($arg,)? _| hook(state $(, $arg)?))
         }
 
         #[doc = concat!("As [`", stringify!($plain), "`](Self::", stringify!($plain), "), with a [`Ctx`] last.")]
+        #[track_caller]
         pub fn $with<R: Outcome>(self, mut hook: impl FnMut(&mut S, $($type,)? &mut Ctx) -> R + 'a) -> Self {
             self.with_crate_of(&hook).on_picked(stringify!($plain), $pick, move |state, ($($arg,)?), ctx| hook(state, $($arg,)? ctx))
         }
@@ -148,6 +158,7 @@ impl<'a, S> AppBuilder<'a, S> {
     /// # use onframe::prelude::*;
     /// let app = AppBuilder::new(false).on_press(Key::P, |paused| *paused = !*paused);
     /// ```
+    #[track_caller]
     pub fn on_press<R: Outcome>(
         self,
         buttons: impl IntoButtons,
@@ -157,6 +168,7 @@ impl<'a, S> AppBuilder<'a, S> {
     }
 
     /// As [`on_press`](Self::on_press), with a [`Ctx`] last.
+    #[track_caller]
     pub fn on_press_with<R: Outcome>(
         mut self,
         buttons: impl IntoButtons,
@@ -169,14 +181,19 @@ impl<'a, S> AppBuilder<'a, S> {
             .on_picked("on_press", pick, move |state, (), ctx| hook(state, ctx))
     }
 
+    #[track_caller]
     fn on_picked<T, R: Outcome>(
         mut self,
         name: &'static str,
         pick: impl Fn(Event, &Ctx) -> Option<T> + 'a,
         mut hook: impl FnMut(&mut S, T, &mut Ctx) -> R + 'a,
     ) -> Self {
+        let site = (name, Location::caller());
         let hook = move |state: &mut S, event, ctx: &mut Ctx| match pick(event, ctx) {
-            Some(picked) => into_result(hook(state, picked, ctx)),
+            Some(picked) => {
+                ctx.watched.enter(site);
+                into_result(hook(state, picked, ctx))
+            }
             None => Ok(()),
         };
         if let "on_text" | "on_event" = name {
@@ -186,6 +203,12 @@ impl<'a, S> AppBuilder<'a, S> {
             });
             request.unsure &= name == "on_event";
         }
+        let clicks = match name {
+            "on_click" => Buttons::of(MouseButton::Left),
+            "on_mouse" => Buttons::of([MouseButton::Left, MouseButton::Right]),
+            _ => Buttons::default(),
+        };
+        self.program().pressed = self.program().pressed | clicks;
         self.program().event.push((name, Box::new(hook)));
         self
     }

@@ -3,7 +3,11 @@
 mod builder;
 mod game;
 mod hooks;
+#[cfg(not(target_arch = "wasm32"))]
+mod playtest;
 mod run;
 
 pub use builder::{App, AppBuilder};
 pub use game::Game;
+#[cfg(not(target_arch = "wasm32"))]
+pub use playtest::{IntoApp, Playtest, PlaytestReport};

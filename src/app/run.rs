@@ -32,6 +32,10 @@ impl<'a, S> App<'a, S> {
         let (mut settings, program) = self.into_parts()?;
         let options = platform::options()?;
         settings.live = options.live.unwrap_or(settings.live);
+        #[cfg(not(target_arch = "wasm32"))]
+        if let Some(time) = options.playtest {
+            return super::playtest::run_as_program(settings, program, time, options.seed);
+        }
         let headless = options.headless;
         let host = if headless.is_some() {
             Host::headless()

@@ -22,3 +22,4 @@ pub use load::Asset;
 pub(crate) use load::LAST_FAILURE;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use watch::reload_changed;
+pub(crate) use watch::was_read;

@@ -12,25 +12,52 @@ const STEPS: f64 = 64.0;
 const LEAN: f64 = 0.37;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Digest(u64);
+pub(crate) struct Digest {
+    hash: u64,
+    /// For a sketch. Then `hash` holds only the kind of call, and the rest goes here.
+    pub(super) rough: Option<Rough>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rough {
+    steps: f64,
+    pub places: u64,
+    pub text: u64,
+    /// The numbers' orders of magnitude.
+    pub bulk: u64,
+}
+
+const fn mix(hash: u64, word: u64) -> u64 {
+    let mixed = (hash ^ word)
+        .wrapping_add(1)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    mixed ^ mixed >> 29
+}
 
 impl Digest {
     /// The word that stands for a call, an option or a text.
     pub const fn name(name: &str) -> u64 {
-        let (mut digest, mut index) = (Self(name.len() as u64), 0);
+        let (mut hash, mut index) = (name.len() as u64, 0);
         while index < name.len() {
-            digest.word(name.as_bytes()[index] as u64);
+            hash = mix(hash, name.as_bytes()[index] as u64);
             index += 1;
         }
-        digest.0
+        hash
+    }
+
+    /// One that rounds numbers down to a multiple of `grain`.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn rough(grain: f64) -> Self {
+        let rough = Some(Rough {
+            steps: 1.0 / grain,
+            ..Rough::default()
+        });
+        Self { hash: 0, rough }
     }
 
     #[inline(always)]
     pub const fn word(&mut self, word: u64) {
-        let mixed = (self.0 ^ word)
-            .wrapping_add(1)
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.0 = mixed ^ mixed >> 29;
+        self.hash = mix(self.hash, word);
     }
 
     #[inline]
@@ -42,12 +69,13 @@ impl Digest {
     #[inline]
     pub fn option<T: Argument + PartialEq>(&mut self, name: &str, value: T, default: T) {
         if value != default {
-            self.add((name, value));
+            self.word(Self::name(name));
+            self.add(value);
         }
     }
 
     pub fn finish(self) -> u64 {
-        self.0
+        self.hash
     }
 }
 
@@ -70,16 +98,31 @@ macro_rules! arguments {
 }
 
 arguments! {
-    u64: |word, digest| digest.word(*word);
+    u64: |word, digest| match &mut digest.rough {
+        None => digest.word(*word),
+        Some(rough) => rough.places = mix(rough.places, *word),
+    };
     u32: |word, digest| digest.word(*word as u64);
     bool: |flag, digest| digest.word(*flag as u64);
-    f64: |number, digest| digest.word((number * STEPS + LEAN.copysign(*number)) as i64 as u64);
+    f64: |number, digest| match &mut digest.rough {
+        None => digest.word((number * STEPS + LEAN.copysign(*number)) as i64 as u64),
+        Some(rough) => {
+            rough.places = mix(rough.places, (number * rough.steps) as i64 as u64);
+            rough.bulk = mix(rough.bulk, (number.abs() as u32).leading_zeros().into());
+        }
+    };
     f32: |number, digest| digest.add(*number as f64);
-    str: |text, digest| digest.word(Digest::name(text));
+    str: |text, digest| match &mut digest.rough {
+        None => digest.word(Digest::name(text)),
+        Some(rough) => rough.text = mix(rough.text, Digest::name(text)),
+    };
     Vec2: |point, digest| digest.add((point.x, point.y));
     Rect: |rect, digest| digest.add((rect.pos, rect.size));
     Affine2: |affine, digest| digest.add(affine.to_cols_array());
-    Color: |color, digest| digest.add(u32::from_be_bytes([color.r, color.g, color.b, color.a]));
+    Color: |color, digest| {
+        let bits = u32::from_be_bytes([color.r, color.g, color.b, color.a]);
+        digest.add(if digest.rough.is_some() { bits & 0xc0c0_c000 } else { bits })
+    };
     Blend: |blend, digest| digest.add(*blend as u32);
 }
 

@@ -35,7 +35,7 @@ impl Image {
 }
 
 /// Whether a picture can be saved under this name: it ends in `.png`, or has no ending.
-pub(crate) fn is_png_name(path: &Path) -> bool {
+fn is_png_name(path: &Path) -> bool {
     path.extension()
         .is_none_or(|ending| ending.eq_ignore_ascii_case("png"))
 }

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Canvas;
 use super::digest::{Argument, Digest};
+#[cfg(not(target_arch = "wasm32"))]
+use super::sketch::{self, GRAIN, Mark};
 
 /// Makes a call through the gate: `gate!("fill_rect", self.rect(pos, size, paint))`.
 ///
@@ -39,6 +41,8 @@ pub(super) struct Gate {
     pub only_pixels: bool,
     pub blind: bool,
     pub digest: Option<Digest>,
+    #[cfg(not(target_arch = "wasm32"))]
+    sketch: Option<Vec<Mark>>,
     /// `pixels_mut` gave out pixels that the digest is yet to look at.
     lent: bool,
     /// Atomic, since `clone` reads the pixels through a shared reference.
@@ -54,6 +58,8 @@ impl Gate {
             only_pixels: true,
             blind: false,
             digest: None,
+            #[cfg(not(target_arch = "wasm32"))]
+            sketch: None,
             lent: false,
             was_read: AtomicBool::new(false),
         }
@@ -81,6 +87,17 @@ impl Canvas {
         let digest = self.gate.digest.take();
         self.update_gate();
         digest.unwrap_or_default().finish()
+    }
+
+    /// Whether the calls that go into the digest are also summed up for [`Self::take_sketch`].
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn sketch(&mut self, wanted: bool) {
+        self.gate.sketch = wanted.then(|| Vec::with_capacity(16));
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn take_sketch(&mut self) -> Vec<Mark> {
+        self.gate.sketch.take().unwrap_or_default()
     }
 
     /// While blind, calls draw nothing, for frames that nobody sees.
@@ -141,6 +158,11 @@ impl Canvas {
         if let Some(digest) = &mut self.gate.digest {
             digest.word(name);
             arguments.iter().for_each(|value| value.add_to(digest));
+            #[cfg(not(target_arch = "wasm32"))]
+            if let Some(marks) = &mut self.gate.sketch {
+                let side = self.surface.width.max(self.surface.height) as f64;
+                sketch::add(marks, GRAIN * side / self.scope.zoom, name, arguments);
+            }
         }
         !self.gate.blind
     }

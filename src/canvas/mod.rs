@@ -23,6 +23,8 @@ mod scopes;
 mod segments;
 mod shapes;
 mod sharp;
+#[cfg(not(target_arch = "wasm32"))]
+mod sketch;
 mod sprite;
 mod stroke;
 mod stroker;
@@ -34,11 +36,12 @@ mod tiles;
 
 pub use camera::Camera;
 pub(crate) use digest::Digest;
-pub(crate) use file::is_png_name;
 pub use image::Image;
 pub use layer::Picture;
 pub use paint::{Gradient, Paint};
 pub use path::Curve;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use sketch::Mark;
 pub use sprite::Sprite;
 pub use stroke::Stroke;
 pub use switches::Switches;

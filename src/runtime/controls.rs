@@ -1,6 +1,7 @@
 //! The calls of a [`Ctx`] that are about keys, the mouse, fingers and pads.
 
 use super::Ctx;
+use super::watching::Sense;
 use crate::input::{Button, IntoButtons, Stick, TextRequest};
 use crate::math::Vec2;
 
@@ -53,22 +54,26 @@ impl Ctx {
     /// Where the arrows, W, A, S, D, and any pad's left stick and direction pad point together.
     /// y runs down, and the length is at most 1.
     pub fn direction(&self) -> Vec2 {
+        self.watched.ask(Sense::Direction);
         self.world.input.direction()
     }
 
     /// Where a stick of gamepad number `pad` points. y runs down, and the length is at most 1.
     pub fn stick(&self, stick: Stick, pad: u8) -> Vec2 {
+        self.watched.ask(Sense::Stick(pad.min(8) * 2 + stick as u8));
         self.world.input.stick(stick, pad)
     }
 
     /// Where the mouse is, in canvas pixels.
     pub fn mouse(&self) -> Vec2 {
+        self.watched.ask(Sense::Pointer);
         self.world.input.devices.mouse
     }
 
     /// How far the mouse moved since the last update, in canvas pixels; in render, since the last
     /// render.
     pub fn mouse_delta(&self) -> Vec2 {
+        self.watched.ask(Sense::Delta);
         self.world.input.mouse_delta()
     }
 
@@ -115,6 +120,7 @@ impl Ctx {
     /// Notches that the wheel turned since the last update; in render, since the last render.
     /// One notch up is `y = 1.0`.
     pub fn wheel(&self) -> Vec2 {
+        self.watched.ask(Sense::Wheel);
         self.world.input.wheel()
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use super::Settings;
 use super::clock::Clock;
+use super::watching::Watched;
 use crate::audio::{Cue, Lasting};
 use crate::input::{Input, SharedButtons, TextRequest};
 use crate::math::{Interval, Number, Rng, Vec2};
@@ -26,6 +27,7 @@ pub struct Ctx {
     pub(crate) cues: Vec<Cue>,
     /// Every button that the program has asked about, or has a hook for.
     pub(crate) asked: SharedButtons,
+    pub(crate) watched: Watched,
     #[cfg_attr(not(feature = "save"), allow(dead_code))]
     pub(crate) store: Box<dyn Store>,
 }
@@ -88,6 +90,7 @@ impl Ctx {
             running: true,
             cues: Vec::new(),
             asked: SharedButtons::default(),
+            watched: Watched::default(),
             store,
         }
     }

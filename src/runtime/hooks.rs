@@ -29,7 +29,7 @@ pub(crate) struct WithHooks<'a, S> {
     pub state: State<'a, S>,
     /// Set by the hooks that can hear text.
     pub takes_text: Option<TextRequest>,
-    /// The buttons of its `on_press` hooks.
+    /// The buttons that its hooks are known to be for.
     pub pressed: Buttons,
     pub init: Vec<Once<'a, S>>,
     /// Every kind of input hook is here, under its name, so that they run in the order added.

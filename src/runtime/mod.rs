@@ -14,6 +14,7 @@ mod settings;
 mod sound;
 mod state;
 mod stopwatch;
+mod watching;
 
 pub(crate) use clock::{Clock, Elapsed, period};
 pub use ctx::Ctx;
@@ -24,3 +25,5 @@ pub use outcome::Outcome;
 pub(crate) use outcome::into_result;
 pub(crate) use settings::{Settings, with_every_setting};
 pub(crate) use stopwatch::{Stage, Stopwatch};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use watching::{RunningHook, Sense};

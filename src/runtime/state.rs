@@ -10,6 +10,8 @@ pub(crate) type Packed = (String, String);
 
 #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
 pub(crate) trait AnyState {
+    #[cfg(not(target_arch = "wasm32"))]
+    fn can_copy(&self) -> bool;
     /// Copies the state into `slot`, which is at most one past the slots used so far.
     fn copy_to(&mut self, slot: usize);
     /// Replaces the state with a copy of the one in `slot`.
@@ -62,6 +64,11 @@ impl<'a, S> State<'a, S> {
 }
 
 impl<S> AnyState for State<'_, S> {
+    #[cfg(not(target_arch = "wasm32"))]
+    fn can_copy(&self) -> bool {
+        self.clone.is_some()
+    }
+
     fn copy_to(&mut self, slot: usize) {
         let Some(clone) = &self.clone else { return };
         let copy = clone(&self.value);

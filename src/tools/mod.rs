@@ -2,6 +2,7 @@
 
 mod capture;
 mod dev;
+mod files;
 mod frame;
 mod governor;
 mod options;
@@ -18,6 +19,13 @@ pub(crate) use capture::as_shown;
 pub(crate) use frame::{FrameInput, FrameOutput};
 pub(crate) use options::Options;
 pub(crate) use session::{Host, Session};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use {
+    dev::crash::replay_command,
+    replay::journal::{Journal, Pretend},
+    replay::recorder::Recorder,
+    replay::recording::Recording,
+};
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use {
     dev::{keys::AFRESH, overlay::Overlay},

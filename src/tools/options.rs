@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -21,6 +22,10 @@ pub(crate) struct Options {
     /// The pixels to a unit in screenshots and GIFs.
     pub zoom: Option<f32>,
     pub live: Option<bool>,
+    /// Let the playtest play for this long.
+    pub playtest: Option<Duration>,
+    /// Whether these came from the variables, which errors should then name.
+    pub from_variables: bool,
     pub started_by_cargo: bool,
     /// Starts the program again with this unset, or says why it cannot. With it, catching up dares
     /// to skip drawing.
@@ -59,12 +64,27 @@ impl Options {
             gif: path("ONFRAME_GIF"),
             zoom: text("ONFRAME_ZOOM").map(zoom).transpose()?,
             live: text("ONFRAME_LIVE").map(live).transpose()?,
+            playtest: text("ONFRAME_PLAYTEST").map(seconds).transpose()?,
+            from_variables: true,
             started_by_cargo: text("CARGO_MANIFEST_DIR").is_some(),
             start_again: None,
         };
         ensure!(
             options.resume.is_none() || (options.replay.is_none() && options.record.is_none()),
             "ONFRAME_RESUME replays and records by itself; unset ONFRAME_REPLAY and ONFRAME_RECORD"
+        );
+        // The playtest prints commands that replay, for a shell that may still have its variable.
+        options.playtest.take_if(|_| options.replay.is_some());
+        let outputs = [
+            &options.record,
+            &options.resume,
+            &options.gif,
+            &options.screenshot,
+        ];
+        ensure!(
+            options.playtest.is_none() || outputs.iter().all(|path| path.is_none()),
+            "ONFRAME_PLAYTEST plays many runs, and keeps its own replays; \
+             unset ONFRAME_RECORD, ONFRAME_RESUME, ONFRAME_GIF and ONFRAME_SCREENSHOT"
         );
         if options.gif.is_some() && options.replay.is_some() {
             options.headless.get_or_insert(u64::MAX);
@@ -89,6 +109,14 @@ fn live(value: OsString) -> Result<bool> {
         Some("0") => Ok(false),
         _ => bail!("ONFRAME_LIVE is {value:?}; it must be 1 or 0"),
     }
+}
+
+fn seconds(value: OsString) -> Result<Duration> {
+    let number = value.to_str().and_then(|value| value.trim().parse().ok());
+    let seconds = number.filter(|seconds| (0.1..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).with_context(|| {
+        format!("ONFRAME_PLAYTEST is {value:?}; it must be the seconds to play for, from 0.1 to 1000000, such as 10")
+    })
 }
 
 fn zoom(value: OsString) -> Result<f32> {

@@ -17,12 +17,13 @@ use super::dev::keys::Controls;
 use super::dev::overlay::Overlay;
 use super::dev::rewind::{Bookmark, History};
 use super::governor::Governor;
+use super::replay::check::this_build;
 use super::replay::playback::Playback;
 use super::replay::recorder::Recorder;
 use super::replay::recording::Recording;
 use super::resolution::{Cost, Resolution};
 use super::router::Router;
-use super::{FrameInput, FrameOutput, Options};
+use super::{FrameInput, FrameOutput, Options, files};
 use crate::audio::Cue;
 use crate::canvas::Canvas;
 use crate::hint;
@@ -111,6 +112,7 @@ impl<'a, S> Session<WithHooks<'a, S>> {
         options: Options,
         host: Host,
     ) -> Result<Self> {
+        files::check(&options)?;
         let capture = Capture::new(&options, settings.canvas_size())?;
         let dev_tools = settings.dev_tools.unwrap_or(options.started_by_cargo);
         let (mode, recording, seed) = choose_mode(&options, &settings, &host, dev_tools)?;
@@ -163,7 +165,12 @@ fn choose_mode(
     let open = |path, text| Playback::open(path, text, settings, &recording.journal);
     let mut mode = if let Some(path) = &options.replay {
         let text = options.replay_text.as_deref();
-        Mode::Replay(open(path, text).context("cannot obey ONFRAME_REPLAY")?)
+        match open(path, text) {
+            failed @ Err(_) if options.from_variables => {
+                Mode::Replay(failed.context("cannot obey ONFRAME_REPLAY")?)
+            }
+            opened => Mode::Replay(opened?),
+        }
     } else if let Some(path) = options.resume.as_ref().filter(|path| path.exists()) {
         Mode::Resume(open(path, None).context("cannot obey ONFRAME_RESUME")?)
     } else {
@@ -215,6 +222,7 @@ impl Session<dyn Program + '_> {
         drop(text);
         self.choose_resolution(&FrameInput::default());
         self.recording.note_saves();
+        self.capture.spare_assets()?;
         match self.mode {
             // In a window it is left to the frames, which show how far it has got.
             Mode::Resume(_) if self.host.watched => Ok(()),
@@ -440,7 +448,8 @@ impl Session<dyn Program + '_> {
 
     /// Runs the destroy hooks, closes every file, and returns the first thing that went wrong.
     pub fn finish(&mut self, ending: Ending) -> Ending {
-        self.recording.add_check(&self.engine.ctx.world.rng);
+        self.recording
+            .add_check(&self.engine.ctx.world.rng, this_build);
         let ending = self.engine.finish(ending);
         let closed = self.recording.close();
         let failed = !matches!(ending, Ok(Ok(())));

@@ -107,7 +107,7 @@ impl Ui {
     }
 
     /// The place and label of each widget that takes clicks.
-    #[allow(dead_code)]
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn targets(&self) -> impl Iterator<Item = (Rect, &str)> {
         let rows = self.rows[..self.count].iter();
         let shown = rows.filter(|row| row.takes_input() && row.rect.size.x > 0.0);

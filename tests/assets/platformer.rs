@@ -61,3 +61,12 @@ fn a_finger_in_the_upper_right_runs_and_jumps() -> Result<()> {
     assert!(moved.x > 20.0 && moved.y < -40.0, "{moved}");
     Ok(())
 }
+
+#[test]
+fn the_playtest_wins_the_level_with_no_hints() -> Result<()> {
+    let report = Playtest::new(example::app)
+        .reach("flag", |fox| fox.won)
+        .run()?;
+    assert!(example::app()?.replay(report.replay("flag"))?.state().won);
+    Ok(())
+}

@@ -8,6 +8,7 @@ mod layout;
 mod lifecycle;
 mod manual;
 mod menus;
+mod playtest;
 mod portable;
 mod probe;
 mod replay;

@@ -211,6 +211,18 @@ fn the_probe_shows_positions_as_colours() -> Result<()> {
             crate::breakout::app().run()
         } else if options == "in_turn" {
             (0..3).try_for_each(|_| probe("").run())
+        } else if options == "aborts" {
+            let abort = |_: &mut ()| -> () {
+                eprintln!("last words");
+                process::exit(3)
+            };
+            AppBuilder::new(()).on_update(abort).build().run()
+        } else if options == "loads" {
+            let draw = |art: &mut Image, canvas: &mut Canvas| canvas.draw(&*art, (9, 9));
+            AppBuilder::new(Image::load("art.png")?)
+                .on_render(draw)
+                .build()
+                .run()
         } else {
             probe(&options).run()
         };

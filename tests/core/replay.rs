@@ -142,3 +142,9 @@ fn a_program_that_rolls_dice_in_init_is_pointed_to_the_call_that_can_replay_it()
     assert_eq!(app().replay(&path)?.state().roll, 63);
     Ok(())
 }
+
+#[test]
+fn a_missing_file_is_named_and_no_variable_is() {
+    let error = format!("{:#}", app().build().replay("missing").err().unwrap());
+    assert!(error.starts_with("cannot replay \"missing\""), "{error}");
+}

@@ -70,7 +70,11 @@ fn a_bad_variable_is_named_and_nothing_starts() {
         ("ONFRAME_SCREENSHOT", "a.jpg"),
         ("ONFRAME_RECORD", "nowhere/a.replay"),
         ("ONFRAME_GIF", "nowhere/a.gif"),
+        ("ONFRAME_GIF", "a.mp4"),
         ("ONFRAME_REPLAY", "missing.replay"),
+        ("ONFRAME_PLAYTEST", "soon"),
+        ("ONFRAME_PLAYTEST", "0"),
+        ("ONFRAME_PLAYTEST", "inf"),
     ];
     for (name, value) in cases {
         let run = here.run("", &[(HEADLESS, "1"), (name, value)]);
@@ -81,6 +85,46 @@ fn a_bad_variable_is_named_and_nothing_starts() {
         );
         assert_eq!((run.code, run.said.len()), (Some(1), 0));
     }
+}
+
+#[test]
+fn no_variable_overwrites_a_file_of_another_kind_or_one_that_is_being_read() -> Result<()> {
+    let here = Scratch::new("overwrite");
+    here.run("", &[(HEADLESS, "50"), ("ONFRAME_RECORD", "run.replay")]);
+    Canvas::new(2, 2).save(here.0.join("art.png"))?;
+    for name in ["level.tmx", "text.png", "text.gif"] {
+        fs::write(here.0.join(name), "<map/>")?;
+    }
+    let (record, replay) = ("ONFRAME_RECORD", "ONFRAME_REPLAY");
+    let (gif, screenshot) = ("ONFRAME_GIF", "ONFRAME_SCREENSHOT");
+    let cases: [(&str, &[(&str, &str)]); 8] = [
+        ("", &[(record, "run.replay"), (replay, "./run.replay")]),
+        ("", &[(record, "level.tmx")]),
+        ("", &[("ONFRAME_RESUME", "level.tmx")]),
+        ("", &[(gif, "run.replay")]),
+        ("", &[(gif, "text.gif")]),
+        ("", &[(screenshot, "text.png")]),
+        ("", &[(screenshot, "new.png"), (record, "new.png")]),
+        ("loads", &[(screenshot, "art.png")]),
+    ];
+    for (options, variables) in cases {
+        let name = variables[0].1;
+        let before = fs::read(here.0.join(name)).ok();
+        let run = here.run(options, &[&[(HEADLESS, "5")], variables].concat());
+        assert!(
+            run.code == Some(1) && run.errors.contains(name),
+            "{}",
+            run.errors
+        );
+        assert_eq!(fs::read(here.0.join(name)).ok(), before, "{name}");
+    }
+    let again = [
+        (HEADLESS, "5"),
+        (record, "run.replay"),
+        (screenshot, "art.png"),
+    ];
+    assert_eq!(here.run("", &again).code, Some(0));
+    Ok(())
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod gif;
 #[cfg(feature = "gif")]
 mod palette;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -13,11 +13,13 @@ use anyhow::{Context, Result, ensure};
 #[cfg(feature = "gif")]
 use self::gif::Film;
 use super::Options;
-use crate::canvas::{Canvas, is_png_name};
+use super::files::not_an_asset;
+use crate::canvas::Canvas;
 use crate::math::{IVec2, MAX_SIDE, Vec2};
 
 pub(crate) struct Capture {
     screenshot: Option<PathBuf>,
+    gif: Option<PathBuf>,
     film: Option<Film>,
     /// The pixels to a unit, if they are not one.
     zoom: Option<f32>,
@@ -28,44 +30,7 @@ pub(crate) struct Capture {
 }
 
 impl Capture {
-    /// Refuses a path that is sure to fail now, not after the user has played for an hour.
     pub fn new(options: &Options, size: Vec2) -> Result<Self> {
-        let paths = [
-            ("ONFRAME_SCREENSHOT", &options.screenshot),
-            ("ONFRAME_GIF", &options.gif),
-            ("ONFRAME_RECORD", &options.record),
-            ("ONFRAME_RESUME", &options.resume),
-        ];
-        for (variable, path) in paths {
-            let Some(path) = path else { continue };
-            let folder = path
-                .parent()
-                .filter(|folder| *folder != Path::new(""))
-                .unwrap_or(Path::new("."));
-            let (shown, parent) = (path.display(), folder.display());
-            ensure!(
-                folder.is_dir(),
-                "{variable} is \"{shown}\", but there is no folder \"{parent}\"; create it first"
-            );
-            ensure!(
-                !path.is_dir(),
-                "{variable} is \"{shown}\", which is a folder; name a file in it"
-            );
-            let locked = path
-                .metadata()
-                .is_ok_and(|file| file.permissions().readonly());
-            ensure!(
-                !locked,
-                "{variable} is \"{shown}\", which is read-only; name another file"
-            );
-        }
-        if let Some(path) = &options.screenshot {
-            ensure!(
-                is_png_name(path),
-                "ONFRAME_SCREENSHOT is \"{}\"; name a .png file",
-                path.display()
-            );
-        }
         if let Some(zoom) = options.zoom {
             let most = MAX_SIDE as f32 / size.max_element();
             ensure!(
@@ -82,11 +47,18 @@ impl Capture {
             .context("cannot obey ONFRAME_GIF")?;
         Ok(Self {
             screenshot: options.screenshot.clone(),
+            gif: options.gif.clone(),
             film,
             zoom: options.zoom,
             started_by_key: false,
             delay: Duration::ZERO,
         })
+    }
+
+    /// Gives up any capture that would replace a file which the program has loaded.
+    pub fn spare_assets(&mut self) -> Result<()> {
+        not_an_asset(self.gif.as_deref()).inspect_err(|_| self.film = None)?;
+        not_an_asset(self.screenshot.as_deref()).inspect_err(|_| self.screenshot = None)
     }
 
     /// The pixels that a canvas of `size` must be drawn on, whatever the window.
@@ -145,6 +117,7 @@ impl Capture {
     }
 
     pub fn finish(&mut self, picture: &mut Canvas) -> Result<()> {
+        self.spare_assets()?;
         let film = self
             .film
             .take()

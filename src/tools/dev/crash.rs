@@ -2,6 +2,7 @@
 
 use std::env;
 use std::ffi::OsStr;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -17,8 +18,7 @@ pub(crate) fn report(recording: &mut Recording, resuming: bool) {
 
 fn leave_replay(recording: &mut Recording, resuming: bool) -> Result<String> {
     // Under cargo the executable is in the target folder, which nobody commits or ships.
-    let program = env::current_exe()?;
-    let mut replay = program.with_extension("crash.replay");
+    let mut replay = env::current_exe()?.with_extension("crash.replay");
     let on_disk = resuming || recording.recorder.as_ref().is_some_and(Recorder::is_open);
     if let Some(target) = recording.target.as_ref().filter(|_| on_disk) {
         replay = std::path::absolute(target)?;
@@ -30,10 +30,20 @@ fn leave_replay(recording: &mut Recording, resuming: bool) -> Result<String> {
             .with_context(too_long)?
             .open(&replay)?;
     }
-    let words = [program.into_os_string()]
-        .into_iter()
-        .chain(env::args_os().skip(1));
-    let command = words.map(|word| quote(&word)).collect::<Vec<_>>().join(" ");
+    replay_command(&replay, true)
+}
+
+/// The line for a shell that plays `replay`, in this very program or else through cargo.
+pub(crate) fn replay_command(replay: &Path, this_program: bool) -> Result<String> {
+    let mut command = String::from("cargo run");
+    if this_program {
+        command = quote(env::current_exe()?.as_os_str());
+        command.extend(
+            env::args_os()
+                .skip(1)
+                .map(|word| format!(" {}", quote(&word))),
+        );
+    }
     let replay = quote(replay.as_os_str());
     Ok(if cfg!(windows) {
         format!("$env:ONFRAME_REPLAY={replay}; & {command}; $env:ONFRAME_REPLAY=''")

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::check::{CHECK_EVERY, Recent, this_build};
+use super::check::{CHECK_EVERY, Recent};
 use super::format::Line;
 use super::journal::{Journal, Pretend};
 use super::recorder::{Mark, Recorder};
@@ -94,7 +94,7 @@ impl Recording {
         self.unchecked = true;
         let found = self.before.take();
         if self.check_is_due() || !engine.ctx.running {
-            self.add_check(&engine.ctx.world.rng);
+            self.add_check(&engine.ctx.world.rng, || None);
         }
         if !engine.ctx.running {
             self.add(&Line::End);
@@ -106,11 +106,11 @@ impl Recording {
         self.frames.is_multiple_of(CHECK_EVERY.into())
     }
 
-    /// Gives the last frame its check, or marks it as failed if it never ended.
-    pub fn add_check(&mut self, rng: &Rng) {
+    /// Gives the last frame its check, or if it never ended marks it as failed in `build`.
+    pub fn add_check(&mut self, rng: &Rng, build: fn() -> Option<u64>) {
         let unchecked = mem::take(&mut self.unchecked);
         if let Some((recent, rng)) = self.before.take() {
-            self.add(&Line::Failed(recent.check(&rng), this_build()));
+            self.add(&Line::Failed(recent.check(&rng), build()));
         } else if unchecked {
             self.add(&Line::Check(self.recent.check(rng)));
         }
