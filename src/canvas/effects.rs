@@ -141,7 +141,7 @@ impl Canvas {
     }
 
     /// Blurs what is inside the clip, so that each pixel spreads `radius` in every direction, in
-    /// the current coordinates. The cost does not depend on the radius.
+    /// the current coordinates. The cost hardly depends on the radius.
     ///
     /// ```
     /// # use onframe::prelude::*;

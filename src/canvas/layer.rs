@@ -50,11 +50,18 @@ impl<'a> Picture<'a> {
     #[inline(always)]
     fn color(&self, x: usize, y: usize) -> Color {
         let pixel = self.pixels[y * self.area.right as usize + x];
-        if pixel >= 0xff00_0000 {
-            let (r, g, b) = ((pixel >> 16) as u8, (pixel >> 8) as u8, pixel as u8);
-            Color { r, g, b, a: 255 }
+        // Taken apart only at the end, so that a colour which is passed on never is.
+        let bits = if pixel >= 0xff00_0000 {
+            pixel
         } else {
-            unpremultiply(pixel)
+            unpremultiply(pixel).bits()
+        };
+        let (r, g, b) = ((bits >> 16) as u8, (bits >> 8) as u8, bits as u8);
+        Color {
+            r,
+            g,
+            b,
+            a: (bits >> 24) as u8,
         }
     }
 }

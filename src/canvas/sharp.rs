@@ -27,6 +27,9 @@ pub(super) struct Sharp {
     pub outer: Vec<Outer>,
     /// The canvas as it was when the state became `Patched`.
     before: Vec<u32>,
+    /// Working memory for patching.
+    columns: Vec<usize>,
+    differs: Vec<bool>,
     /// For colours that go onto both canvases.
     pub spare: Canvas,
     catch_ups: u32,
@@ -53,6 +56,8 @@ impl Sharp {
             state: State::Coarse,
             outer: Vec::new(),
             before: Vec::new(),
+            columns: Vec::new(),
+            differs: Vec::new(),
             spare: Canvas::new(1, 1),
             catch_ups: 0,
             dots: 0,
@@ -117,6 +122,13 @@ impl Sharp {
         let (stride, rows) = (self.twin.surface.width, self.twin.surface.height);
         let twin = self.twin.surface.pixels();
         let edge = |unit: usize, limit: usize| (whole(unit as f64 * scale) as usize).min(limit);
+        // For each of the twin's columns, the canvas's.
+        let (columns, mut x) = (&mut self.columns, 0);
+        columns.clear();
+        while columns.len() < stride {
+            x += 1;
+            columns.resize(if x < width { edge(x, stride) } else { stride }, x - 1);
+        }
         let mut changed = [false, false, now[row(0)] != before[row(0)]];
         for y in 0..height {
             let next = y + 1 < height && now[row(y + 1)] != before[row(y + 1)];
@@ -125,27 +137,28 @@ impl Sharp {
             if changed == [false; 3] || top == bottom {
                 continue;
             }
-            let near = [y.max(1) - 1, y, (y + 1).min(height - 1)];
-            let [a, b, c] = near.map(|y| (&now[row(y)], &before[row(y)]));
-            let differs =
-                |x: usize| x < width && (a.0[x] != a.1[x] || b.0[x] != b.1[x] || c.0[x] != c.1[x]);
-            let mut x = 0;
-            while x < width {
-                if !differs(x) {
-                    x += 1;
-                    continue;
-                }
-                let start = x.max(1) - 1;
-                while differs(x) {
-                    x += 1;
-                }
-                let (end, first) = ((x + 1).min(width), top * stride);
-                for x in start..end {
-                    twin[first + edge(x, stride)..first + edge(x + 1, stride)].fill(b.0[x]);
-                }
-                let run = first + edge(start, stride)..first + edge(end, stride);
-                for below in 1..bottom - top {
-                    twin.copy_within(run.clone(), run.start + below * stride);
+            let differs = &mut self.differs;
+            differs.clear();
+            differs.resize(width, false);
+            for y in y.max(1) - 1..(y + 2).min(height) {
+                let pairs = now[row(y)].iter().zip(&before[row(y)]);
+                differs
+                    .iter_mut()
+                    .zip(pairs)
+                    .for_each(|(any, (a, b))| *any |= a != b);
+            }
+            let (source, mut end) = (&now[row(y)], 0);
+            for run in differs.chunk_by(bool::eq) {
+                end += run.len();
+                if run[0] {
+                    let span = edge((end - run.len()).max(1) - 1, stride)..edge(end + 1, stride);
+                    let first = top * stride + span.start..top * stride + span.end;
+                    for (pixel, &x) in twin[first.clone()].iter_mut().zip(&columns[span]) {
+                        *pixel = source[x];
+                    }
+                    for below in 1..bottom - top {
+                        twin.copy_within(first.clone(), first.start + below * stride);
+                    }
                 }
             }
         }
@@ -159,14 +172,17 @@ impl Sharp {
             smooth,
         } = how;
         let corner = Vec2::new(area.left.into(), area.top.into());
-        let image = source
-            .lend()
-            .region(Rect::new(corner, (area.width(), area.height())));
-        let scope = twin.scope;
+        let rect = Rect::new(corner, (area.width(), area.height()));
+        let (image, scope) = (source.lend().region(rect), twin.scope);
         twin.scope = Scope {
             blend,
             ..scope.with_matrix(matrix)
         };
+        if blend == Blend::Replace {
+            // The same, but faster, and it drops the calls that would be painted over.
+            twin.with_clip(rect, |twin| twin.clear(Color::TRANSPARENT));
+            twin.scope.blend = Blend::Alpha;
+        }
         twin.draw(Sprite::new(&image).smooth(smooth), corner);
         twin.scope = scope;
         // Otherwise `source` would have to copy its pixels to change them.
@@ -185,15 +201,20 @@ pub(super) struct Enlarge {
 fn twin_size(size: Vec2, pixels: IVec2) -> Option<(IVec2, f64)> {
     // The longer side has lost less to rounding. One scale for both keeps circles round.
     let long = usize::from(size.y > size.x);
-    let scale = pixels[long].min(MAX_SIDE as i32) as f64 / size[long] as f64;
-    let exact = size * scale as f32;
-    let agrees = (pixels.as_vec2() - exact).abs().max_element() <= 1.0;
-    let pixels = if agrees {
-        pixels
+    let (size, pixels) = (
+        size.to_array().map(f64::from),
+        pixels.min(IVec2::splat(MAX_SIDE as i32)),
+    );
+    let scale = pixels[long] as f64 / size[long];
+    // The canvas must reach the last pixel of the shorter side too.
+    let reaching = scale.max((pixels[1 - long] as f64 - 0.49) / size[1 - long]);
+    let excess = |axis: usize| size[axis] * reaching - pixels[axis] as f64;
+    let fitted = if excess(0).max(excess(1)) <= 2.0 {
+        (pixels, reaching)
     } else {
-        exact.round().as_ivec2()
+        (IVec2::from(size.map(|side| whole(side * scale))), scale)
     };
-    (scale > 1.0).then_some((pixels.min(IVec2::splat(MAX_SIDE as i32)), scale))
+    (scale > 1.0).then_some(fitted)
 }
 
 impl Canvas {

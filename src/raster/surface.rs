@@ -5,7 +5,7 @@ use std::mem;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::blur::{self, Source};
+use super::blur::blur;
 use super::kernels::{self, Band, Scratch};
 use super::list::List;
 use super::{Area, BAND, Bitmap, Command, Level, Op, SLACK, pixel, threads};
@@ -188,45 +188,32 @@ impl Surface {
     /// given all the pixels as they were.
     pub fn rewrite(&mut self, area: Area, paint: &Rewrite<'_>) {
         let (width, threads) = (self.width, self.threads_for(area, CALLER_NANOS));
+        self.by_way_of_spare(area, &|before, after| {
+            share_rows(after, width, area, threads, &|y, row| paint(before, y, row));
+        });
+    }
+
+    /// Blurs `area`, which is not empty, as if nothing lay outside it.
+    pub fn blur(&mut self, area: Area, radius: usize) {
+        let (how, width) = ((self.level, self.threads_for(area, 2)), self.width);
+        self.by_way_of_spare(area, &|before, after| {
+            blur(how, (before, after), width, area, radius)
+        });
+    }
+
+    /// Lets `work(before, after)` fill `area` of a spare picture, and takes that for its own.
+    fn by_way_of_spare(&mut self, area: Area, work: &dyn Fn(&[u32], &mut [u32])) {
+        let (width, whole) = (self.width, area == self.area());
         self.flush();
         self.spare.reserve(width * self.height);
-        let whole = area == self.area();
         let (pixels, spare) = (self.pixels.padded(), self.spare.padded());
-        share_rows(spare, width, area, threads, &|y, row| paint(pixels, y, row));
+        work(pixels, spare);
         if whole {
             return mem::swap(&mut self.pixels, &mut self.spare);
         }
         share_rows(pixels, width, area, 1, &|y, row| {
             row.copy_from_slice(&spare[y * width + area.left as usize..][..row.len()]);
         });
-    }
-
-    /// Blurs `area`, which is not empty, as if nothing lay outside it.
-    pub fn blur(&mut self, area: Area, radius: usize) {
-        let (across, down, width) = (area.width(), area.height(), self.width);
-        let how = (self.level, self.threads_for(area, 2));
-        self.flush();
-        self.spare.reserve(across * down);
-        let rows = &mut self.pixels.padded()[area.top as usize * width..];
-        let (left, turned) = (area.left as usize, self.spare.padded());
-        let source = Source {
-            pixels: &rows[left..],
-            stride: width,
-            lines: down,
-        };
-        blur::columns_to_rows(how, source, radius, &mut turned[..across * down], [0, down]);
-        let source = Source {
-            pixels: turned,
-            stride: down,
-            lines: across,
-        };
-        blur::columns_to_rows(
-            how,
-            source,
-            radius,
-            &mut rows[..down * width],
-            [left, width],
-        );
     }
 
     #[cold]

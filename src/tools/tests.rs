@@ -85,6 +85,7 @@ fn observer() -> WithHooks<'static, (Vec<String>, f32)> {
         .push(Box::new(|(log, _), ctx| Ok(observe(log, ctx))));
     hooks.render.push(Box::new(|(log, _), canvas, ctx| {
         observe(log, ctx);
+        log.push(format!("{:?}", canvas.pixel(ctx.mouse() + 3.0)));
         Ok(canvas.fill_circle(ctx.mouse(), 4, Color::GOLD.with_alpha(0.5)))
     }));
     hooks
@@ -129,6 +130,8 @@ fn play_at_random(session: &mut Session<dyn Program>, rng: &mut Rng) -> Result<(
         ];
         frame(session, events, elapsed[rng.below(4) as usize])?;
     }
+    // Long enough for the window to settle at one pixel a unit.
+    (0..2).try_for_each(|_| frame(session, Vec::new(), 13 * 20_000_000))?;
     let step = [Event::Focus(false), Event::key(Key::F3, KeyAction::Pressed)];
     frame(session, step.into(), 0)
 }

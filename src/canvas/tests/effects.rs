@@ -118,7 +118,7 @@ fn a_blur_is_a_weighted_mean_of_the_pixels_in_the_clip() {
 
 #[test]
 fn a_blur_of_any_radius_leaves_a_flat_picture_and_follows_the_zoom() {
-    for radius in [-1.0, 0.0, 0.4, 7.0, 2047.0, 1e30, f64::INFINITY, f64::NAN] {
+    for radius in [-1.0, 0.0, 0.4, 7.0, 3999.0, 1e30, f64::INFINITY, f64::NAN] {
         let pixels = drawn(20, 20, |c| {
             c.clear(Color::CORAL);
             c.blur(radius);

@@ -19,12 +19,12 @@ pub(super) fn draw<S: Lanes>(
     rows: u32,
     sample: &Sample,
 ) {
-    if sample.smooth {
-        draw_turned::<S, true>(simd, band, command, rows, sample);
-    } else if sample.upright && sample.per_x.y == 0.0 && sample.per_x.x.abs() < 0.93 {
-        draw_enlarged(simd, band, command, rows, sample);
-    } else {
-        draw_turned::<S, false>(simd, band, command, rows, sample);
+    let enlarged = sample.upright && sample.per_x.y == 0.0 && sample.per_x.x.abs() < 0.93;
+    match (enlarged, sample.smooth) {
+        (true, true) => draw_enlarged_smoothly(simd, band, command, rows, sample),
+        (true, false) => draw_enlarged(simd, band, command, rows, sample),
+        (false, true) => draw_turned::<S, true>(simd, band, command, rows, sample),
+        (false, false) => draw_turned::<S, false>(simd, band, command, rows, sample),
     }
 }
 
@@ -66,6 +66,65 @@ fn draw_enlarged<S: Lanes>(
             layer.lay(simd, band, strip, rows, #[inline(always)] |row| simd.pick(&pixels[starts[row] as usize..], picks));
         });
     });
+}
+
+/// As [`draw_enlarged`]. Each row of the image is mixed across once, for all the rows that show it.
+#[inline(never)]
+fn draw_enlarged_smoothly<S: Lanes>(
+    simd: S,
+    band: &mut Band,
+    command: &Command,
+    rows: u32,
+    sample: &Sample,
+) {
+    simd.vectorize(#[inline(always)] move || {
+        let ((pixels, stride, size), layer) = (source(band, sample), Layer::new(command));
+        let (mut lines, mut shares, mut row) = ([0; BAND], [0; BAND], 0);
+        while row < BAND {
+            let down = simd.count_from((band.top + row) as i32 as f32 - sample.anchor.y);
+            let (line, share) = between(simd, down * sample.per_y.y + sample.origin.y, size.y);
+            simd.store(&mut lines, row, line);
+            simd.store(&mut shares, row, share);
+            row += S::N;
+        }
+        let last = size.y as u32 - 1;
+        for_strips!(strip in simd, command.area => {
+            let across = simd.count_from(strip.x as i32 as f32 - sample.anchor.x);
+            let (x, share) = between(simd, across * sample.per_x.x + sample.origin.x, size.x);
+            let first = x[0].min(x[S::N - 1]);
+            let across = (&pixels[first as usize..], x - first, simd.amounts(share));
+            let (mut held, mut upper, mut lower) = (u32::MAX - 1, x, x);
+            layer.lay(simd, band, strip, rows, #[inline(always)] |row| {
+                let line = lines[row];
+                if line != held {
+                    upper = if line == held + 1 { lower } else { mix_across(simd, across, line * stride) };
+                    (held, lower) = (line, mix_across(simd, across, last.min(line + 1) * stride));
+                }
+                simd.mix(upper, lower, simd.amounts(simd.int(shares[row])))
+            });
+        });
+    });
+}
+
+/// The pixel whose centre is at or before `at` on a side of `len`, and the next one's 255ths.
+#[inline(always)]
+fn between<S: Lanes>(simd: S, at: S::Floats, len: f32) -> (S::Ints, S::Ints) {
+    let at = (at - 0.5).max(0.0).min(len - 1.0);
+    let pixel = simd.truncate(at);
+    (
+        pixel,
+        simd.truncate((at - simd.magnitude(pixel)) * 255.0 + 0.5),
+    )
+}
+
+#[inline(always)]
+fn mix_across<S: Lanes>(
+    simd: S,
+    (pixels, picks, shares): (&[u32], S::Ints, S::Amounts),
+    start: u32,
+) -> S::Ints {
+    let row = &pixels[start as usize..];
+    simd.mix(simd.pick(row, picks), simd.pick(&row[1..], picks), shares)
 }
 
 #[inline(never)]

@@ -25,6 +25,8 @@ vector! {
         fn as_slice(&self) -> &[u32];
         fn as_mut_slice(&mut self) -> &mut [u32];
         fn reverse(self) -> Self;
+        /// The lanes of both by turns, starting with this one's.
+        fn interleave(self, other: Self) -> (Self, Self);
         fn equals(self, other: u32) -> S::Mask;
     }
 }

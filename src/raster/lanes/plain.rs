@@ -130,6 +130,14 @@ impl contract::Ints<Plain> for Ints {
         each!(I => self.0[N - 1 - I])
     }
 
+    fn interleave(self, other: Self) -> (Self, Self) {
+        let ([a, b, c, d, e, f, g, h], [s, t, u, v, w, x, y, z]) = (self.0, other.0);
+        (
+            Vector([a, s, b, t, c, u, d, v]),
+            Vector([e, w, f, x, g, y, h, z]),
+        )
+    }
+
     fn equals(self, other: u32) -> Mask {
         each!(I => self.0[I] == other)
     }

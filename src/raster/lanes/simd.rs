@@ -33,6 +33,7 @@ impl<S: Native, V: SimdInt<S, Element = u32, Mask = S::mask32s>> contract::Ints<
         fn as_slice(&self) -> &[u32] { SimdBase::as_slice(self) }
         fn as_mut_slice(&mut self) -> &mut [u32] { SimdBase::as_mut_slice(self) }
         fn reverse(self) -> Self { SimdBase::reverse(self) }
+        fn interleave(self, other: Self) -> (Self, Self) { SimdBase::interleave(self, other) }
         fn equals(self, other: u32) -> S::mask32s { self.simd_eq(other) }
     }
 }
