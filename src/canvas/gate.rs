@@ -1,7 +1,7 @@
 //! The one way in for every public draw call, where it is added to the digest, skipped, or
 //! repeated at the window's resolution.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use super::Canvas;
 use super::digest::{Argument, Digest};
@@ -45,8 +45,9 @@ pub(super) struct Gate {
     sketch: Option<Vec<Mark>>,
     /// `pixels_mut` gave out pixels that the digest is yet to look at.
     lent: bool,
+    pub was_read: bool,
     /// Atomic, since `clone` reads the pixels through a shared reference.
-    was_read: AtomicBool,
+    pub was_cloned: AtomicBool,
 }
 
 impl Gate {
@@ -61,15 +62,8 @@ impl Gate {
             #[cfg(not(target_arch = "wasm32"))]
             sketch: None,
             lent: false,
-            was_read: AtomicBool::new(false),
-        }
-    }
-
-    /// Notes a read of the pixels.
-    #[inline(always)]
-    pub fn read(&self) {
-        if !self.was_read.load(Ordering::Relaxed) {
-            self.was_read.store(true, Ordering::Relaxed);
+            was_read: false,
+            was_cloned: AtomicBool::new(false),
         }
     }
 }
@@ -109,7 +103,7 @@ impl Canvas {
     /// Whether pixels were read since this was last asked. If they were while blind, the program
     /// saw a wrong picture.
     pub(crate) fn take_read(&mut self) -> bool {
-        std::mem::take(self.gate.was_read.get_mut())
+        std::mem::take(&mut self.gate.was_read) | std::mem::take(self.gate.was_cloned.get_mut())
     }
 
     #[inline]
@@ -170,7 +164,7 @@ impl Canvas {
     /// The program is about to look at the pixels.
     #[inline(always)]
     pub(super) fn before_read(&mut self) {
-        self.gate.read();
+        self.gate.was_read = true;
         if self.corners.spilled {
             self.restore_corners();
         }

@@ -49,6 +49,8 @@ pub(crate) use text::{Face, Letter, Link, Recipe, Sheet, TextSetting};
 pub use text::{Font, TextStyle};
 pub(crate) use tiles::TilePen;
 
+use std::sync::atomic::Ordering;
+
 use crate::math::{MAX_SIDE, Number, Vec2, vec2};
 use crate::raster::{Scaler, Surface};
 
@@ -134,7 +136,7 @@ fn side(pixels: f64) -> usize {
 impl Clone for Canvas {
     fn clone(&self) -> Self {
         let mut canvas = Self::of_size(1, 1);
-        self.gate.read();
+        self.gate.was_cloned.store(true, Ordering::Relaxed);
         canvas.gate.only_pixels = self.gate.only_pixels;
         canvas.surface = self.surface.clone();
         canvas.pixel_art = self.pixel_art;

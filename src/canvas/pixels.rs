@@ -157,7 +157,7 @@ impl Canvas {
 
     #[cfg_attr(not(debug_assertions), inline)]
     fn get_pixel(&mut self, pos: Vec2) -> Option<Color> {
-        self.gate.read();
+        self.gate.was_read = true;
         let (x, y) = index(pos, self.surface.area())?;
         if self.corners.spilled
             && let Some(pixel) = self.corners.covered(x, y)
@@ -185,6 +185,7 @@ impl Canvas {
     /// ```
     #[inline]
     pub fn pixels_mut(&mut self) -> &mut [u32] {
+        self.gate.was_read = true;
         if !self.gate.open_to_pixels {
             self.before_write();
         }
