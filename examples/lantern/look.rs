@@ -10,6 +10,7 @@ pub const INK: Color = Color::hex(0x17121f);
 pub const PAPER: Color = Color::hex(0xf4ecd8);
 pub const CLOAK: Color = Color::hex(0xb23349);
 pub const FIRE: Color = Color::hex(0xffa540);
+const LAMP: Color = Color::hex(0xffe0b0);
 const GHOST: Color = Color::hex(0x4fd6c4);
 const DARK: Color = Color::hex(0x1e1e48);
 pub const PAUSE_ICON: Rect = Rect {
@@ -124,7 +125,6 @@ fn draw_lights(crypt: &Crypt, world: &mut Canvas, time: f32) {
             world.fill_circle(pos, reach, glow(0.5));
         }
     };
-    shine(crypt.hero.pos, 105.0, Color::hex(0xffd8a0));
     shine(crypt.keeper, 45.0, GHOST);
     shine(
         crypt.stairs,
@@ -134,8 +134,9 @@ fn draw_lights(crypt: &Crypt, world: &mut Canvas, time: f32) {
     for &(pos, lit) in &crypt.braziers {
         shine(pos, if lit { 115.0 } else { 14.0 }, FIRE);
     }
+    shine(crypt.hero.pos, 100.0, LAMP);
     for ember in &crypt.embers {
-        shine(ember.pos, 36.0, FIRE);
+        shine(ember.pos, 32.0, LAMP);
     }
     for shade in &crypt.shades {
         shine(shade.actor.pos - vec2(0.0, 2.0), 20.0, Color::ORCHID);

@@ -126,6 +126,14 @@ impl<B: Backend> Mixer<B> {
         }
     }
 
+    /// Starts a new mixer off with the music, loops and volumes that an earlier one would have.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn take_up(&mut self, lasting: &super::Lasting) {
+        let mut cues = Vec::new();
+        super::Lasting::default().changes_to(lasting, &mut cues);
+        cues.into_iter().for_each(|cue| self.play(cue));
+    }
+
     /// Restarts the music and the loops whose files have been reloaded.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn refresh(&mut self) {

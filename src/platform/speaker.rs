@@ -16,13 +16,6 @@ fn notice(reason: impl std::fmt::Display) {
     eprintln!("onframe: going on without sound: {reason}");
 }
 
-#[cfg(all(feature = "audio", not(target_arch = "wasm32")))]
-fn open_mixer() -> Option<crate::audio::Mixer<kira::DefaultBackend>> {
-    crate::audio::Mixer::new(Default::default())
-        .inspect_err(|error| notice(format_args!("cannot open a sound device ({error})")))
-        .ok()
-}
-
 #[cfg(not(feature = "audio"))]
 mod device {
     pub struct Device;
@@ -40,12 +33,17 @@ mod device {
 #[cfg(all(feature = "audio", not(target_arch = "wasm32")))]
 mod device {
     use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
-    use super::Cue;
+    use kira::DefaultBackend;
+    use kira::backend::cpal::cpal::ErrorKind;
+
+    use crate::audio::{Cue, Lasting, Mixer};
 
     /// How long reloaded music may wait to be noticed.
     const REFRESH: Duration = Duration::from_millis(250);
+    /// How often to look for a device while there is none.
+    const RETRY: Duration = Duration::from_secs(1);
 
     /// The way to a thread that owns the device, since opening one takes many frames.
     pub struct Device(Sender<Cue>);
@@ -61,7 +59,7 @@ mod device {
         }
 
         pub fn play(&mut self, cue: Cue) {
-            // This fails when there is no device, which has been said once already.
+            // This fails when the thread did not start, which has been said once already.
             let _ = self.0.send(cue);
         }
     }
@@ -69,17 +67,36 @@ mod device {
     fn serve(cues: &Receiver<Cue>) {
         #[cfg(target_os = "linux")]
         quieten_alsa();
-        let Some(mut mixer) = super::open_mixer() else {
-            return;
-        };
+        let open = || Mixer::<DefaultBackend>::new(Default::default());
+        let notice =
+            |error: &_| super::notice(format_args!("cannot open a sound device ({error})"));
+        let (mut mixer, mut tried) = (open().inspect_err(notice).ok(), Instant::now());
+        let mut lasting = Lasting::default();
         loop {
-            match cues.recv_timeout(REFRESH) {
-                Ok(cue) => mixer.play(cue),
-                Err(RecvTimeoutError::Timeout) => {}
+            let cue = match cues.recv_timeout(REFRESH) {
                 Err(RecvTimeoutError::Disconnected) => return,
+                cue => cue.ok().inspect(|cue| lasting.follow(cue)),
+            };
+            mixer.take_if(has_lost_its_device);
+            if let Some(mixer) = &mut mixer {
+                cue.into_iter().for_each(|cue| mixer.play(cue));
+                mixer.refresh();
+            } else if tried.elapsed() >= RETRY {
+                (mixer, tried) = (open().ok(), Instant::now());
+                mixer.iter_mut().for_each(|mixer| mixer.take_up(&lasting));
             }
-            mixer.refresh();
         }
+    }
+
+    /// kira then looks for another device only once, and with none stays silent for good.
+    fn has_lost_its_device(mixer: &mut Mixer<DefaultBackend>) -> bool {
+        let mut errors = std::iter::from_fn(|| mixer.manager.backend_mut().pop_error());
+        errors.any(|error| {
+            matches!(
+                error.kind(),
+                ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated
+            )
+        })
     }
 
     /// Stops ALSA printing a page about its configuration when it finds no card.

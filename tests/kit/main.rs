@@ -32,6 +32,27 @@ fn every_sound_call_comes_out_as_a_cue_in_order() -> Result<()> {
 }
 
 #[test]
+fn a_rewind_stops_the_loop_and_undoes_the_volume_that_came_after() -> Result<()> {
+    let hum = Sound::noise(1);
+    let app = AppBuilder::new(()).rewind(2).rewind_key(Key::R);
+    let app = app.on_press_with(Key::Space, |_, ctx| {
+        ctx.play(hum.looping().vary(0.1));
+        ctx.set_effects_volume(0.5);
+    });
+    let mut game = app.build().headless()?;
+    game.step(10)?;
+    game.tap(Key::Space);
+    game.step(5)?;
+    game.press(Key::R);
+    game.step(10)?;
+    assert_eq!(
+        game.sounds(),
+        [Cue::EffectsVolume(1.0), Cue::Stop(hum.clone())]
+    );
+    Ok(())
+}
+
+#[test]
 #[cfg(feature = "save")]
 fn each_headless_run_starts_with_no_saves_and_remembers_its_own() -> Result<()> {
     for _ in 0..2 {

@@ -209,6 +209,24 @@ fn a_varied_sound_has_another_pitch_each_time_within_its_range() {
 }
 
 #[test]
+fn a_new_device_takes_up_the_music_loops_and_volume_but_no_old_effect() {
+    let mut lasting = crate::audio::Lasting::default();
+    let effects = [sine(700.0).looping(), sine(900.0).into()].map(Cue::Play);
+    let others = [Cue::Music(sine(400.0).into()), Cue::Volume(0.5)];
+    effects
+        .iter()
+        .chain(&others)
+        .for_each(|cue| lasting.follow(cue));
+    let mut mixer = mixer([]);
+    mixer.take_up(&lasting);
+    listen(&mut mixer, 0.1);
+    let [heard, _] = listen(&mut mixer, 0.5);
+    assert_level(&heard, 400.0, 0.25);
+    assert_level(&heard, 700.0, 0.25);
+    assert_level(&heard, 900.0, 0.0);
+}
+
+#[test]
 fn an_overloaded_mix_is_turned_down_and_not_clipped() {
     let mut mixer = mixer(vec![Cue::Play(sine(400.0).into()); 10]);
     let [heard, _] = listen(&mut mixer, 0.5);
