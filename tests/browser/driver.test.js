@@ -26,11 +26,11 @@ for (const [density, factor, left] of [[1, 2, 40], [1.5, 3, 60], [2, 5, 0], [3, 
   });
 }
 
-for (const density of [1, 1.5, 2]) {
+for (const [density, ...size] of [[1, 400, 225], [1.5, 320, 180], [2, 400, 225]]) {
   test(`at density ${density} the page shows what the same calls draw off screen at that size`, async (t) => {
-    const [width, height] = [352 * density, 198 * density];
+    const [width, height] = size.map((side) => side * density);
     const prepare = "window.expect = (pixels) => (window.expected = Array.from(pixels, (argb) => argb & 0xffffff))";
-    const game = await probe(t, { mode: `sharp ${width} ${height}`, size: [352, 198], density, prepare });
+    const game = await probe(t, { mode: `sharp ${width} ${height}`, size, density, prepare });
     const [picture, expected] = [await game.picture(`sharp at ${density}`), await game.read("expected")];
     assert(new Set(expected).size > 200);
     assert.equal(expected.filter((color, at) => color !== picture.at(at % width, Math.floor(at / width))).length, 0);

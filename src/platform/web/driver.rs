@@ -13,7 +13,7 @@ use super::pointer::Pointer;
 use super::stage::Stage;
 use super::{keys, notice};
 use crate::audio::Cue;
-use crate::input::Event;
+use crate::input::{Event, Modifiers};
 use crate::platform::pacer::Pacer;
 use crate::platform::speaker::Speaker;
 use crate::platform::step::{Screen, Step};
@@ -35,6 +35,7 @@ struct Driver {
     session: &'static mut Session<dyn Program>,
     stage: Stage,
     pointer: Pointer,
+    modifiers: Modifiers,
     /// What the program was last told.
     focused: bool,
     /// Its speaker is made at the first gesture: a device that is opened sooner stays silent.
@@ -75,6 +76,7 @@ fn start(session: &'static mut Session<dyn Program>, stage: Stage) {
         session,
         stage,
         pointer: Pointer::default(),
+        modifiers: Modifiers::default(),
         focused,
         step,
         pacer: None,
@@ -142,7 +144,10 @@ impl Driver {
         let kind = event.type_();
         let first_new = events.len();
         match kind.as_str() {
-            "keydown" | "keyup" => keys::translate(event.unchecked_ref(), stage, events),
+            "keydown" | "keyup" => {
+                keys::follow_modifiers(event.unchecked_ref(), &mut self.modifiers, events);
+                keys::translate(event.unchecked_ref(), stage, events);
+            }
             "keypress" if stage.field.request.is_some() => {}
             "keypress" => keys::type_letter(event.unchecked_ref(), events),
             "pointerdown" | "pointermove" | "pointerup" | "pointercancel" => {

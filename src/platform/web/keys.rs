@@ -8,6 +8,24 @@ use crate::input::{Event, Key, KeyAction, Modifiers};
 /// The `keyCode` of such a key. Safari sets nothing else for the Enter that ends a word.
 const TAKEN_BY_INPUT_METHOD: u32 = 229;
 
+/// Releases each modifier that was `held` and is no longer. An input method can swallow a `keyup`.
+pub(super) fn follow_modifiers(
+    event: &KeyboardEvent,
+    held: &mut Modifiers,
+    events: &mut Vec<Event>,
+) {
+    let now = modifiers(event);
+    let was = std::mem::replace(held, now);
+    for (was, is, keys) in [
+        (was.shift, now.shift, [Key::LeftShift, Key::RightShift]),
+        (was.ctrl, now.ctrl, [Key::LeftCtrl, Key::RightCtrl]),
+    ] {
+        if was && !is {
+            events.extend(keys.map(|key| Event::keyboard(key, false, now)));
+        }
+    }
+}
+
 /// Appends what a `keydown` or `keyup` means, and keeps a game's key from the browser.
 pub(super) fn translate(event: &KeyboardEvent, stage: &mut Stage, events: &mut Vec<Event>) {
     let (down, name, modifiers) = (event.type_() == "keydown", event.key(), modifiers(event));
