@@ -17,8 +17,8 @@ const TAB_SPACES: f32 = 4.0;
 /// Lines at least this high are a whole number apart, so that they are evenly spaced in pixels.
 /// Lower ones are meant to be seen under a zoom.
 const MIN_ROUNDED_HEIGHT: f32 = 5.0;
-/// Buffers that held a longer text than this are freed after use.
-const KEPT_BYTES: usize = 1 << 18;
+/// Buffers that held more characters than this are freed after use.
+const MAX_KEPT: usize = 1 << 20;
 
 thread_local! {
     /// The last text's buffers, so that a frame like the last one allocates nothing.
@@ -72,7 +72,7 @@ pub(super) fn formatted<R>(value: &dyn Display, take: impl FnOnce(&str) -> R) ->
     text.clear();
     let _ = write!(text, "{value}");
     let result = take(&text);
-    if text.len() <= KEPT_BYTES {
+    if text.len() <= MAX_KEPT {
         let _ = SPARE_TEXT.try_with(|spare| spare.set(text));
     }
     result
@@ -154,7 +154,7 @@ impl<'a> Layout<'a> {
 
 impl Drop for Layout<'_> {
     fn drop(&mut self) {
-        if self.glyphs.len() + self.lines.len() <= KEPT_BYTES / 4 {
+        if self.glyphs.len() + self.lines.len() <= MAX_KEPT {
             let buffers = (mem::take(&mut self.glyphs), mem::take(&mut self.lines));
             let _ = SPARE.try_with(|spare| spare.set(buffers));
         }
