@@ -191,9 +191,9 @@ fn a_giant_letter_fills_the_canvas_and_senseless_numbers_draw_nothing() {
 #[test]
 fn text_is_the_same_after_more_glyphs_than_the_cache_holds() {
     let before = picture("Cache", (0, 0), pixel().size(20));
-    let mut canvas = Canvas::new(200, 200);
-    for step in 0..700 {
-        canvas.text("M", (0, 0), pixel().size(190.0 + step as f32 / 16.0));
+    let mut canvas = Canvas::new(800, 20);
+    for size in 156..256 {
+        canvas.text("█▓▒░╬╳", (0, 0), pixel().size(size));
     }
     assert_eq!(picture("Cache", (0, 0), pixel().size(20)), before);
 }

@@ -14,7 +14,6 @@ pub(super) const BOX_WIDTH: f32 = 6.0 / 13.0;
 const MAX_STRETCH: f32 = 1.12;
 
 /// Text to take from the system's fonts, in one direction.
-#[cfg_attr(not(feature = "ttf"), expect(dead_code))]
 pub(super) struct Run<'a> {
     pub text: &'a str,
     pub right_to_left: bool,

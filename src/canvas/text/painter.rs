@@ -93,11 +93,7 @@ impl<'a> Painter<'a> {
             crisp: canvas.pixel_art,
             zoom,
             size: layout.size,
-            size_step: if stamps {
-                (pixels * SIZE_STEPS + 0.5) as u32
-            } else {
-                0
-            },
+            size_step: if stamps { size_step(pixels) } else { 0 },
             border,
             square,
             color: Color::WHITE,
@@ -287,6 +283,14 @@ impl<'a> Painter<'a> {
         }
         true
     }
+}
+
+/// A size in `SIZE_STEPS`. Large ones keep only eight bits, so that a title which grows and shrinks
+/// finds its stamps again.
+fn size_step(pixels: f32) -> u32 {
+    let steps = (pixels * SIZE_STEPS + 0.5) as u32;
+    let coarse = 1 << steps.ilog2().saturating_sub(7);
+    (steps + coarse / 2) / coarse * coarse
 }
 
 impl Drop for Painter<'_> {

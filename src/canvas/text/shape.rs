@@ -74,8 +74,8 @@ impl Shape {
     }
 }
 
-/// Spreads a disc or a square from each pixel at the edge of the ink. A pixel's alpha tells how
-/// far into it the edge lies.
+/// Spreads a disc or a square from each pixel of ink. A pixel's alpha tells how
+/// far into it the letter's edge lies.
 fn grow(image: &Image, corner: Vec2, radius: f32, square: bool) -> Shape {
     let reach = radius.ceil() as usize;
     let side = 2 * reach + 1;
@@ -92,22 +92,25 @@ fn grow(image: &Image, corner: Vec2, radius: f32, square: bool) -> Shape {
     image.with_rows(&mut |width, rows| {
         let stride = width + 2 * reach;
         let mut grown = vec![0_u8; stride * (rows.len() + 2 * reach)];
-        let alpha = |x: usize, y: usize| {
-            let pixel = rows.get(y).and_then(|row| row.get(x));
-            pixel.map_or(0, |pixel| (pixel >> 24) as i32)
-        };
-        for (x, y) in (0..rows.len()).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            let ink = alpha(x, y);
-            let around = [(0, 1), (2, 1), (1, 0), (1, 2)];
-            let is_solid = |(dx, dy): (usize, usize)| {
-                alpha((x + dx).wrapping_sub(1), (y + dy).wrapping_sub(1)) == 255
-            };
-            if ink == 255 && around.into_iter().all(is_solid) {
-                grown[(y + reach) * stride + x + reach] = 255;
-            } else if ink > 0 {
-                for (dy, spread) in spread.chunks(side).enumerate() {
-                    for (pixel, more) in grown[(y + dy) * stride + x..].iter_mut().zip(spread) {
-                        *pixel = (ink + more).clamp(i32::from(*pixel), 255) as u8;
+        for (y, row) in rows.iter().enumerate() {
+            for x in (0..width).filter(|&x| row[x] != 0) {
+                let ink = row[x] >> 24;
+                // A neighbour with as much ink covers all that lies on its side.
+                let toward = |covered: bool| if covered { 0 } else { reach };
+                let left = toward(x > 0 && row[x - 1] >> 24 >= ink);
+                let right = toward(x + 1 < width && row[x + 1] >> 24 >= ink);
+                let up = toward(y > 0 && rows[y - 1][x] >> 24 >= ink);
+                let down = toward(y + 1 < rows.len() && rows[y + 1][x] >> 24 >= ink);
+                for dy in reach - up..reach + down + 1 {
+                    let (target, spread) =
+                        (&mut grown[(y + dy) * stride + x..], &spread[dy * side..]);
+                    let mut dx = reach - left;
+                    while dx <= reach + right {
+                        let more = ink as i32 + spread[dx];
+                        if more > target[dx] as i32 {
+                            target[dx] = if more > 255 { 255 } else { more as u8 };
+                        }
+                        dx += 1;
                     }
                 }
             }
