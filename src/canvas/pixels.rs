@@ -74,12 +74,12 @@ impl Canvas {
     #[inline]
     pub fn set_pixel(&mut self, pos: impl IntoVec2, color: Color) {
         let Vec2 { x, y } = pos.into_vec2();
-        self.put_pixel(x, y, color);
+        self.place_pixel(x, y, color);
     }
 
     // Inlined into a debug build, this would go unoptimised even where dependencies are not.
     #[cfg_attr(not(debug_assertions), inline)]
-    fn put_pixel(&mut self, x: f32, y: f32, color: Color) {
+    fn place_pixel(&mut self, x: f32, y: f32, color: Color) {
         let [left, top, right, bottom] = self.gate.direct;
         if x >= left && x < right && y >= top && y < bottom {
             self.blend_pixel(x, y, color);
@@ -152,11 +152,11 @@ impl Canvas {
     /// The colour of the canvas pixel that holds `pos`, whatever the scopes, or `None` outside.
     #[inline]
     pub fn pixel(&mut self, pos: impl IntoVec2) -> Option<Color> {
-        self.get_pixel(pos.into_vec2())
+        self.color_at(pos.into_vec2())
     }
 
     #[cfg_attr(not(debug_assertions), inline)]
-    fn get_pixel(&mut self, pos: Vec2) -> Option<Color> {
+    fn color_at(&mut self, pos: Vec2) -> Option<Color> {
         self.gate.was_read = true;
         let (x, y) = index(pos, self.surface.area())?;
         if self.corners.spilled

@@ -148,7 +148,7 @@ impl Pass {
                     );
                     slopes[channel] = slopes[channel] + (ends - peak - peak);
                     sums[channel] = sums[channel] + slopes[channel];
-                    result = result | ((sums[channel] >> shift) * factor >> 24) << place;
+                    result = result | (((sums[channel] >> shift) * factor) >> 24) << place;
                 }
                 simd.store(row, lane, result);
             }

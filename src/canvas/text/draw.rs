@@ -62,11 +62,11 @@ impl Canvas {
         formatted(value, |string| {
             let layout = OnceCell::new();
             let text = &Text { string, layout };
-            gate!("text", self.draw_text(text, pos, style));
+            gate!("text", self.paint_text(text, pos, style));
         });
     }
 
-    fn draw_text<'a>(&mut self, text: &Text<'a>, pos: Vec2, style: &TextStyle<'a>) {
+    fn paint_text<'a>(&mut self, text: &Text<'a>, pos: Vec2, style: &TextStyle<'a>) {
         let layout = (text.layout).get_or_init(|| Layout::new(text.string, style, self.pixel_art));
         if !pos.is_finite() || layout.size == 0.0 {
             return;
