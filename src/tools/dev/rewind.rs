@@ -123,13 +123,13 @@ impl History {
         let Some(moment) = self.moments.back() else {
             return Ok(None);
         };
-        let heard = engine.ctx.world.sound.clone();
+        let (heard, waiting) = (engine.ctx.world.sound.clone(), engine.ctx.cues.len());
         moment.restore(engine);
         if engine.settings.background.is_some() {
             engine.render()?;
             // Render may have changed the state or drawn random numbers.
             moment.restore(engine);
-            engine.ctx.cues.clear();
+            engine.ctx.cues.truncate(waiting);
         } else {
             engine.fit_canvas(self.picture.size);
             engine
