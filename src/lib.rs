@@ -43,7 +43,7 @@
 //!
 //! # Features
 //!
-//! With none, there is a window, drawing, PNG, the built-in font, sliders, tests and replays.
+//! With none, there is a window, drawing, PNG, BMP, the built-in font, sliders, tests and replays.
 //!
 //! | feature | adds | to build on Debian or Ubuntu |
 //! |---|---|---|
@@ -54,7 +54,7 @@
 //! | `aseprite` | images and animations from Aseprite | |
 //! | `ttf` | TrueType and OpenType fonts | |
 //! | `jpeg` | JPEG images | |
-//! | `gif` | capturing a run as a GIF | |
+//! | `gif` | GIF images and animations; capturing a run as a GIF | |
 //! | `full` | all of the above | |
 //! | `wayland` | a native Wayland window, in place of one through Xwayland | |
 

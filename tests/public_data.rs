@@ -51,6 +51,39 @@ fn pngs_decode_to_the_samples_that_imagemagick_reads() {
 }
 
 #[test]
+#[cfg(feature = "gif")]
+#[ignore = "needs ONFRAME_TEST_DATA and ImageMagick"]
+fn bmp_and_gif_files_decode_as_imagemagick_reads_them() {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("converted");
+    for path in files("png", "png") {
+        for (format, compress) in [
+            ("BMP", "RLE"),
+            ("BMP", "None"),
+            ("BMP2", "None"),
+            ("BMP3", "None"),
+            ("GIF", "LZW"),
+        ] {
+            let file = format!("{format}:{}", scratch.display());
+            // An odd width needs padding.
+            let options = [
+                "-crop",
+                "29x31+0+0",
+                "+repage",
+                "-compress",
+                compress,
+                &file,
+            ];
+            output(Command::new("convert").arg(&path).args(options));
+            let plain = ["-set", "colorspace", "sRGB", "-depth", "8", "rgba:-"];
+            let bytes = output(Command::new("convert").arg(&file).args(plain));
+            let image = Image::load(&scratch).unwrap();
+            let expected = Image::from_rgba(image.size().x, image.size().y, &bytes).unwrap();
+            assert!(image == expected, "{path:?} as {format}");
+        }
+    }
+}
+
+#[test]
 #[cfg(feature = "aseprite")]
 #[ignore = "needs ONFRAME_TEST_DATA"]
 fn aseprite_frames_are_the_ones_that_aseprite_exported() {
@@ -85,9 +118,15 @@ fn maps_are_drawn_as_tmxrasterizer_draws_them() {
         command
             .env("QT_QPA_PLATFORM", "offscreen")
             .arg("--no-smoothing");
-        // It would outline the objects, which a game does not draw.
+        // It would also show the objects that are the game's to draw.
         let map = Tilemap::load(&path).unwrap();
-        for object in map.all_objects() {
+        let is_scenery =
+            |o: &MapObject| o.tile.is_some() && o.name.is_empty() && o.class.is_empty();
+        for object in map
+            .all_objects()
+            .iter()
+            .filter(|object| !is_scenery(object))
+        {
             command.args(["--hide-layer", &object.layer]);
         }
         output(command.arg(&path).arg(&picture));

@@ -12,6 +12,8 @@ use include_dir::{Dir, DirEntry};
 use crate::storage::Origin;
 
 const MAX_FILE_MB: u64 = 256;
+const NOT_EMBEDDED: &str = "it was not in the assets folder when the program was built; cargo \
+    notices an added file only if a build.rs prints \"cargo::rerun-if-changed=\" and the folder's name";
 
 /// Where the paths of one load lead.
 #[derive(Clone, Debug)]
@@ -19,20 +21,7 @@ pub enum Source {
     Disk,
     /// A folder that no path may leave, since the rest would not be embedded.
     Folder(PathBuf),
-    /// With the folder's name in `assets!`.
-    Embedded(&'static Dir<'static>, &'static str),
-}
-
-impl Source {
-    pub(super) fn origin(&self, path: &Path) -> Origin {
-        let folder = match self {
-            Self::Disk => None,
-            Self::Folder(folder) => Some(folder.clone()),
-            Self::Embedded(_, folder) => Some(folder.into()),
-        };
-        let path = path.to_owned();
-        Origin { folder, path }
-    }
+    Embedded(&'static Dir<'static>),
 }
 
 /// What tells one version of a file from the next; `None` while it is missing.
@@ -46,18 +35,26 @@ pub(super) fn stamp(path: &Path) -> Stamp {
 /// Reads the files of one asset, and lists them for reloading.
 pub struct Files {
     pub(super) source: Source,
+    pub(super) origin: Origin,
+    /// Whether an asset that the program already holds of this origin will do.
+    pub(super) may_share: bool,
     pub(super) seen: Vec<(PathBuf, Stamp)>,
 }
 
 impl Files {
-    pub(super) fn new(source: Source) -> Self {
+    pub(super) fn new(source: Source, origin: Origin, may_share: bool) -> Self {
         let seen = Vec::new();
-        Self { source, seen }
+        Self {
+            source,
+            origin,
+            may_share,
+            seen,
+        }
     }
 
     pub(super) fn read(&mut self, path: &Path) -> Result<Cow<'static, [u8]>> {
         let path = match &self.source {
-            Source::Embedded(dir, _) => return embedded(dir, &inside(path)?).map(Cow::Borrowed),
+            Source::Embedded(dir) => return embedded(dir, &inside(path)?).map(Cow::Borrowed),
             Source::Folder(folder) => folder.join(inside(path)?),
             Source::Disk => path.to_owned(),
         };
@@ -83,6 +80,11 @@ impl Files {
     ) -> Result<T> {
         (self.read(path).and_then(|bytes| decode(&bytes))).with_context(|| cannot_load(path))
     }
+}
+
+/// The file that `reference` names when it is written in `file`.
+pub(super) fn beside(file: &Path, reference: &str) -> PathBuf {
+    file.with_file_name("").join(portable(reference.as_ref()))
 }
 
 pub(super) fn cannot_load(path: &Path) -> String {
@@ -178,7 +180,5 @@ fn embedded(root: &'static Dir<'static>, path: &Path) -> Result<&'static [u8]> {
         }
     }
     let file = entry.and_then(DirEntry::as_file);
-    Ok(file
-        .context("it was not in the assets folder when the program was built")?
-        .contents())
+    Ok(file.context(NOT_EMBEDDED)?.contents())
 }

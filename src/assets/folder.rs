@@ -1,17 +1,23 @@
 //! The assets folder: on disk while a game is made, inside the executable when it ships.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 
 use super::files::{self, Source};
 use super::load::{self, Asset};
+use crate::storage::Origin;
 
 /// Names the game's assets folder, and gives its [`Assets`].
 ///
 /// A debug build reads the folder from disk and follows changes to it. Release and web builds
 /// embed all of it, so the game is one file. The path starts at the folder of `Cargo.toml`; in a
 /// workspace, at the workspace's.
+///
+/// For cargo to notice a file that is added to the folder, put this `build.rs` beside `Cargo.toml`:
+/// `fn main() { println!("cargo::rerun-if-changed=assets"); }`
 ///
 /// ```
 /// # use onframe::prelude::*;
@@ -40,15 +46,34 @@ macro_rules! assets {
 
 /// A folder of images, sounds, fonts and maps, made by [`assets!`](crate::assets!).
 #[derive(Clone, Debug)]
-pub struct Assets(Place);
+pub struct Assets {
+    folder: &'static str,
+    place: Place,
+}
 
 #[derive(Clone, Debug)]
 enum Place {
-    Disk {
-        project: Option<PathBuf>,
-        folder: &'static str,
-    },
-    Embedded(&'static include_dir::Dir<'static>, &'static str),
+    Disk { project: Option<PathBuf> },
+    Embedded(&'static include_dir::Dir<'static>),
+}
+
+/// Every folder that the program has named, since an asset in a stored state has only the name.
+static FOLDERS: Mutex<BTreeMap<&str, Assets>> = Mutex::new(BTreeMap::new());
+
+/// The asset that was once loaded from `origin`: one that the program holds, or else a new one.
+#[cfg(feature = "save")]
+pub(super) fn load_again<T: Asset>(origin: Origin) -> Result<T> {
+    let source = origin.folder.as_deref().map_or(Ok(Source::Disk), |folder| {
+        match FOLDERS
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(folder)
+        {
+            Some(assets) => assets.source(),
+            None => files::search(None, folder.as_ref()).map(Source::Folder),
+        }
+    });
+    load::load_from(source, origin, true)
 }
 
 impl Assets {
@@ -60,14 +85,21 @@ impl Assets {
     /// # anyhow::Ok(())
     /// ```
     pub fn load<T: Asset>(&self, path: impl AsRef<Path>) -> Result<T> {
-        load::load_from(self.source()?, &files::portable(path.as_ref()))
+        let (folder, path) = (Some(self.folder.into()), files::portable(path.as_ref()));
+        load::load_from(self.source(), Origin { folder, path }, false)
+    }
+
+    fn new(folder: &'static str, place: Place) -> Self {
+        let assets = Self { folder, place };
+        (FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)).insert(folder, assets.clone());
+        assets
     }
 
     fn source(&self) -> Result<Source> {
-        Ok(match &self.0 {
-            Place::Embedded(dir, folder) => Source::Embedded(dir, folder),
-            Place::Disk { project, folder } => {
-                Source::Folder(files::search(project.clone(), folder.as_ref())?)
+        Ok(match &self.place {
+            Place::Embedded(dir) => Source::Embedded(dir),
+            Place::Disk { project } => {
+                Source::Folder(files::search(project.clone(), self.folder.as_ref())?)
             }
         })
     }
@@ -78,11 +110,11 @@ impl Assets {
         let mut above = package.into_iter().flat_map(|p| Path::new(p).ancestors());
         let project = above.find(|root| root.join(source_file).is_file());
         let project = project.map(Path::to_owned);
-        Self(Place::Disk { project, folder })
+        Self::new(folder, Place::Disk { project })
     }
 
     #[doc(hidden)]
     pub fn __embedded(dir: &'static include_dir::Dir<'static>, folder: &'static str) -> Self {
-        Self(Place::Embedded(dir, folder))
+        Self::new(folder, Place::Embedded(dir))
     }
 }

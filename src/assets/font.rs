@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::files::{Files, cannot_load, portable};
+use super::files::{Files, beside, cannot_load};
 use super::load::{Asset, load};
 use super::watch;
 use crate::canvas::{Face, Font, Image, Letter, Link, Recipe, Sheet};
@@ -47,7 +47,7 @@ fn read(files: &mut Files, path: &Path, _earlier: Option<&Face>) -> Result<Arc<F
             _ => text_records(&bytes),
         };
         bitmap_font(&records, &mut |name| {
-            let page = path.with_file_name(portable(name.as_ref()));
+            let page = beside(path, name);
             files.decode(&page, Image::from_bytes)
         })
     };

@@ -3,9 +3,10 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::files::Files;
+use super::formats::unreadable;
 use super::load::{Asset, load};
 use super::watch;
 use crate::canvas::Image;
@@ -21,7 +22,8 @@ impl Asset for Image {
 }
 
 impl Image {
-    /// Loads a PNG file, or with their features a JPEG file or an Aseprite file's first frame.
+    /// Loads a PNG or BMP file or, with the features of those names, a `jpeg` file or the first
+    /// frame of a `gif` or `aseprite` file.
     ///
     /// A relative path is looked for in the working directory, beside the executable, and beside
     /// `Cargo.toml`. To ship the file inside the executable, use [`assets!`](crate::assets!).
@@ -47,29 +49,38 @@ impl Image {
             [0x89, b'P', b'N', b'G', ..] => png(bytes),
             #[cfg(feature = "jpeg")]
             [0xFF, 0xD8, ..] => super::jpeg::decode(bytes),
-            #[cfg(not(feature = "jpeg"))]
-            [0xFF, 0xD8, ..] => bail!("JPEG files need onframe's `jpeg` feature"),
+            #[cfg(feature = "gif")]
+            [b'G', b'I', b'F', b'8', ..] => super::gif::first_frame(bytes),
             #[cfg(feature = "aseprite")]
             [_, _, _, _, 0xE0, 0xA5, ..] => super::aseprite::first_frame(bytes),
-            #[cfg(not(feature = "aseprite"))]
-            [_, _, _, _, 0xE0, 0xA5, ..] => {
-                bail!("Aseprite files need onframe's `aseprite` feature")
-            }
-            [] => bail!("the file is empty"),
-            _ => bail!("it is not a PNG, JPEG or Aseprite file; save it as PNG"),
+            [b'B', b'M', ..] => super::bmp::decode(bytes),
+            _ => Err(unreadable(
+                bytes,
+                "a PNG, JPEG, BMP, GIF or Aseprite file; save it as PNG",
+            )),
         }
     }
 }
 
 fn png(bytes: &[u8]) -> Result<Image> {
     const DAMAGED: &str = "the PNG file is truncated or damaged";
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::EXPAND | png::Transformations::ALPHA);
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
-    let size = decoder.read_header_info().context(DAMAGED)?.size();
+    /// A larger image is read once for nothing, so that a stub of one takes no memory.
+    const TRUSTED_PIXELS: usize = 1 << 24;
+    let open = || {
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_ignore_text_chunk(true);
+        decoder.set_ignore_iccp_chunk(true);
+        decoder
+    };
+    let size = open().read_header_info().context(DAMAGED)?.size();
     let (width, height) = Image::check_size(size.0.into(), size.1.into())?;
+    if width * height > TRUSTED_PIXELS {
+        let mut trial = open().read_info().context(DAMAGED)?;
+        while trial.next_row().context(DAMAGED)?.is_some() {}
+    }
 
+    let mut decoder = open();
+    decoder.set_transformations(png::Transformations::EXPAND | png::Transformations::ALPHA);
     let mut reader = decoder.read_info().context(DAMAGED)?;
     let format = reader.output_color_type();
     let mut pixels = Image::buffer(width, height);

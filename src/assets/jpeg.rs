@@ -1,6 +1,6 @@
 //! JPEG files into pixels, the right way up.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -12,8 +12,7 @@ const DAMAGED: &str = "the JPEG file is truncated or damaged";
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let options = DecoderOptions::default()
-        // Otherwise a half-written file decodes, with a grey lower half.
-        .set_strict_mode(true)
+        .set_strict_mode(false)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX)
         .jpeg_set_out_colorspace(ColorSpace::RGBA);
@@ -21,6 +20,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     decoder.decode_headers().context(DAMAGED)?;
     let info = decoder.info().context(DAMAGED)?;
     let (width, height) = Image::check_size(info.width.into(), info.height.into())?;
+    // Every block of 8 x 8 takes a bit at least.
+    ensure!(width * height / 512 <= bytes.len(), DAMAGED);
+    // Without its end mark it may be half written, and would be let through with a grey lower half.
+    let start = decoder.inner_reader().position().ok().context(DAMAGED)? as usize;
+    let ends = bytes
+        .windows(2)
+        .skip(start)
+        .any(|pair| pair == [0xFF, 0xD9]);
+    let options = options.set_strict_mode(!ends);
+    decoder.set_options(options);
     let rgba = if decoder.input_colorspace() == Some(ColorSpace::RGB) {
         // The decoder adds no alpha to the rare file that stores plain RGB.
         decoder.set_options(options.jpeg_set_out_colorspace(ColorSpace::RGB));

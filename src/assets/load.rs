@@ -6,13 +6,14 @@ use std::sync::Mutex;
 use anyhow::{Context, Result};
 
 use super::files::{self, Files, Source};
+use crate::storage::Origin;
 
-/// What [`Assets::load`](crate::Assets::load) can make of a file: an [`Image`](crate::Image), a
-/// `Font`, a `String` or a `Vec<u8>`, and with their features a `Sound` (`audio`), `Tilemap`
-/// (`tiled`) or `Animation` (`aseprite`).
+/// What [`Assets::load`](crate::Assets::load) can make of a file: an [`Image`](crate::Image), an
+/// [`Animation`](crate::Animation), a [`Font`](crate::Font), a `String` or a `Vec<u8>`, and with
+/// their features a `Sound` (`audio`) or a `Tilemap` (`tiled`).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be loaded from a file",
-    note = "`Sound` needs onframe's feature `audio`, `Tilemap` needs `tiled`, and `Animation` needs `aseprite`"
+    note = "`Sound` needs onframe's feature `audio`, and `Tilemap` needs `tiled`"
 )]
 pub trait Asset: Sized {
     #[doc(hidden)]
@@ -36,12 +37,23 @@ impl Asset for String {
 }
 
 pub(super) fn load<T: Asset>(path: &Path) -> Result<T> {
-    let path = files::search(None, &files::portable(path)).inspect_err(note_failure)?;
-    load_from(Source::Disk, &path)
+    let (folder, path) = (None, files::portable(path));
+    load_from(Ok(Source::Disk), Origin { folder, path }, false)
 }
 
-pub(super) fn load_from<T: Asset>(source: Source, path: &Path) -> Result<T> {
-    T::read(Files::new(source), path).inspect_err(note_failure)
+pub(super) fn load_from<T: Asset>(
+    source: Result<Source>,
+    origin: Origin,
+    may_share: bool,
+) -> Result<T> {
+    let loaded = source.and_then(|source| {
+        let path = match source {
+            Source::Disk => files::search(None, &origin.path)?,
+            _ => origin.path.clone(),
+        };
+        T::read(Files::new(source, origin, may_share), &path)
+    });
+    loaded.inspect_err(note_failure)
 }
 
 /// Why the last load failed. A browser drops the error that `main` returns, so the page shows this.

@@ -1,14 +1,21 @@
 //! Finding files, and reading each format into images, fonts, sounds, animations and maps.
 
+mod animation;
 #[cfg(feature = "aseprite")]
 mod aseprite;
+mod bmp;
 mod files;
 mod folder;
 mod font;
+mod formats;
+#[cfg(feature = "gif")]
+mod gif;
 mod image;
 #[cfg(feature = "jpeg")]
 mod jpeg;
 mod load;
+#[cfg(feature = "save")]
+mod serial;
 #[cfg(feature = "audio")]
 mod sound;
 #[cfg(feature = "tiled")]

@@ -51,6 +51,7 @@ impl Sound {
 
 // kira's own loader has no limit on length, and takes a file that was cut short for a whole one.
 fn decode(bytes: &[u8]) -> Result<Sound> {
+    super::formats::refuse_notes(bytes)?;
     check_ogg_pages(bytes)?;
     // Many programs get the length of the whole RIFF file wrong, and its sound has one of its own.
     let (head, rest): (&[u8], _) = match bytes {

@@ -1,5 +1,6 @@
 //! Loading assets again when their files change.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -11,7 +12,7 @@ use crate::storage::{Reloadable, WeakReloadable, push_pruning};
 /// Reads a value from its file. It is given the version that it replaces, to share parts with.
 type Read<T> = fn(&mut Files, &Path, Option<&T>) -> Result<Arc<T>>;
 
-trait Watched: Send {
+trait Watched: Any + Send {
     /// The files that it was last read from, or `None` once the program has dropped it.
     fn files(&self) -> Option<&Files>;
 
@@ -22,6 +23,7 @@ trait Watched: Send {
 struct Watch<T> {
     asset: WeakReloadable<T>,
     read: Read<T>,
+    path: PathBuf,
     files: Files,
     failing: bool,
 }
@@ -39,17 +41,25 @@ pub(super) fn load<T: Send + Sync + 'static>(
     path: &Path,
     read: Read<T>,
 ) -> Result<Reloadable<T>> {
-    let origin = files.source.origin(path);
-    let asset = Reloadable::with_origin(read(&mut files, path, None)?, Some(origin));
-    if !files.seen.is_empty() {
-        let watch = Box::new(Watch {
-            asset: asset.downgrade(),
-            read,
-            files,
-            failing: false,
-        });
-        push_pruning(&mut watched(), watch, |other| other.files().is_some());
+    let held = |watch: &dyn Any| {
+        let watch = watch.downcast_ref::<Watch<T>>()?;
+        (watch.files.origin == files.origin).then(|| watch.asset.upgrade())?
+    };
+    if files.may_share
+        && let Some(asset) = watched().iter().find_map(|watch| held(&**watch))
+    {
+        return Ok(asset);
     }
+    let value = read(&mut files, path, None)?;
+    let asset = Reloadable::with_origin(value, Some(files.origin.clone()));
+    let watch = Box::new(Watch {
+        asset: asset.downgrade(),
+        read,
+        path: path.to_owned(),
+        files,
+        failing: false,
+    });
+    push_pruning(&mut watched(), watch, |other| other.files().is_some());
     Ok(asset)
 }
 
@@ -80,20 +90,19 @@ pub(crate) fn reload_changed() -> bool {
     changed
 }
 
-impl<T: Send + Sync> Watched for Watch<T> {
+impl<T: Send + Sync + 'static> Watched for Watch<T> {
     fn files(&self) -> Option<&Files> {
         self.asset.upgrade().map(|_| &self.files)
     }
 
     fn poll(&mut self) -> Result<bool> {
         let changed = (self.files.seen.iter()).any(|(path, last)| stamp(path) != *last);
-        let asset = self.asset.upgrade().filter(|_| changed);
-        let Some((asset, origin)) = asset.as_ref().and_then(|a| Some((a, a.origin()?))) else {
+        let Some(asset) = self.asset.upgrade().filter(|_| changed) else {
             return Ok(false);
         };
         // A failed load stops at the file that is at fault, so that one is watched too.
         self.files.seen.clear();
-        let outcome = (self.read)(&mut self.files, &origin.path, Some(&asset.get()));
+        let outcome = (self.read)(&mut self.files, &self.path, Some(&asset.get()));
         let was_failing = std::mem::replace(&mut self.failing, outcome.is_err());
         match outcome {
             Ok(value) => asset.replace(value),
@@ -145,7 +154,7 @@ mod tests {
         /// Polls this folder's assets alone, as other tests have theirs in the list.
         fn notices(&self) -> Vec<String> {
             let mut all = watched();
-            let is_ours = |files: &Files| files.seen[0].0.starts_with(&self.0);
+            let is_ours = |files: &Files| files.origin.path.starts_with(&self.0);
             let ours = all.iter_mut().filter(|w| w.files().is_some_and(is_ours));
             ours.filter_map(|w| Some(format!("{:#}", w.poll().err()?)))
                 .collect()

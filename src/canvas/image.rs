@@ -29,7 +29,7 @@ use crate::storage::Reloadable;
 pub struct Image {
     pub(crate) bitmap: Reloadable<Bitmap>,
     /// The part wanted, which a reloaded picture may not fill.
-    wanted: Area,
+    pub(crate) wanted: Area,
     /// What that came to in the given version of the bitmap, so that a draw call takes no lock.
     view: View,
     address: usize,
@@ -131,7 +131,7 @@ impl Image {
         Self::part(bitmap, Area::of_size(MAX_SIDE, MAX_SIDE))
     }
 
-    fn part(bitmap: Reloadable<Bitmap>, wanted: Area) -> Self {
+    pub(crate) fn part(bitmap: Reloadable<Bitmap>, wanted: Area) -> Self {
         let (version, pixels) = bitmap.versioned();
         Self {
             bitmap,

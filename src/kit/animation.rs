@@ -23,12 +23,12 @@ use crate::storage::{Current, Reloadable};
 /// ```
 #[derive(Clone)]
 pub struct Animation {
-    timeline: Current<Timeline>,
+    pub(crate) timeline: Current<Timeline>,
     /// Kept by name, so that it follows a reloaded file.
-    tag: Option<String>,
-    ping_pong: bool,
+    pub(crate) tag: Option<String>,
+    pub(crate) ping_pong: bool,
     /// Set by `once` and `looping`, in place of what the file says.
-    loops: Option<bool>,
+    pub(crate) loops: Option<bool>,
 }
 
 /// One frame at least, and tags that lie within the frames.
@@ -36,6 +36,28 @@ pub struct Animation {
 pub(crate) struct Timeline {
     pub frames: Vec<Frame>,
     pub tags: Vec<Tag>,
+    /// How all the frames play, where no tag is picked.
+    pub order: Order,
+}
+
+impl Timeline {
+    pub fn of(frames: Vec<Frame>) -> Self {
+        Self {
+            frames,
+            ..Self::default()
+        }
+    }
+
+    /// Refuses frames that together have more pixels than the largest image.
+    #[cfg(any(feature = "aseprite", feature = "gif"))]
+    pub fn check_size(count: usize, width: u32, height: u32) -> Result<()> {
+        const MAX_PIXELS: u64 = 1 << 28;
+        anyhow::ensure!(
+            (u64::from(width) * u64::from(height)).saturating_mul(count as u64) <= MAX_PIXELS,
+            "{count} frames of {width} x {height} pixels are over the limit of {MAX_PIXELS} pixels"
+        );
+        Ok(())
+    }
 }
 
 #[derive(Clone)]
@@ -72,8 +94,7 @@ impl Animation {
         if frames.is_empty() {
             frames.push(frame(Canvas::new(1, 1).to_image()));
         }
-        let tags = Vec::new();
-        Self::of(Reloadable::new(Timeline { frames, tags }))
+        Self::of(Reloadable::new(Timeline::of(frames)))
     }
 
     pub(crate) fn of(timeline: Reloadable<Timeline>) -> Self {
@@ -151,9 +172,13 @@ impl Animation {
     }
 
     fn clip(&self) -> Clip<'_> {
-        let Timeline { frames, tags } = &*self.timeline;
+        let Timeline {
+            frames,
+            tags,
+            order,
+        } = &*self.timeline;
         let tag = tags.iter().find(|t| Some(&t.name) == self.tag.as_ref());
-        let mut order = tag.map(|tag| tag.order).unwrap_or_default();
+        let mut order = tag.map_or(*order, |tag| tag.order);
         order.ping_pong |= self.ping_pong;
         if let Some(loops) = self.loops {
             order.passes = (!loops).then_some(1 + u32::from(order.ping_pong));

@@ -8,11 +8,12 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWrite
 /// A value made from its own last result, frame after frame, would keep every earlier one alive.
 const MAX_DERIVATIONS: u8 = 16;
 
-/// The file that a value was loaded from.
+/// The file that a value was loaded from, as the program named it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Origin {
     /// The assets folder that `path` starts in, unless the file was loaded by itself.
-    pub folder: Option<PathBuf>,
+    pub folder: Option<String>,
     pub path: PathBuf,
 }
 

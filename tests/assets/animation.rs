@@ -41,3 +41,41 @@ fn odd_times_rates_and_frame_counts_show_the_first_frame() {
     );
     assert_eq!(tenths(&Animation::new(Vec::<Image>::new(), 10), 2), "..");
 }
+
+#[test]
+#[cfg(feature = "gif")]
+fn a_gif_plays_as_in_a_browser() {
+    use gif::DisposalMethod::{Background, Keep, Previous};
+    let load = |repeat: Option<gif::Repeat>| {
+        let palette = PALETTE.map(|(_, c)| [c.r, c.g, c.b]);
+        let mut file = gif::Encoder::new(Vec::new(), 3, 1, palette.as_flattened()).unwrap();
+        repeat
+            .into_iter()
+            .for_each(|repeat| file.set_repeat(repeat).unwrap());
+        for (left, row, delay, dispose) in [
+            (0, "rr.", 20, Keep),
+            (0, ".gg", 0, Previous),
+            (0, "b", 10, Background),
+            (2, "#", 10, Keep),
+        ] {
+            let index = |ch| PALETTE.iter().position(|&(key, _)| key == ch).unwrap() as u8;
+            let pixels: Vec<_> = row.chars().map(index).collect();
+            let frame = gif::Frame::from_indexed_pixels(row.len() as u16, 1, pixels, Some(0));
+            file.write_frame(&gif::Frame {
+                left,
+                delay,
+                dispose,
+                ..frame
+            })
+            .unwrap();
+        }
+        let bytes = file.into_inner().unwrap();
+        // Many lack their last byte.
+        Animation::load(Folder::new().write("a.gif", &bytes[..bytes.len() - 1])).unwrap()
+    };
+    let endless = load(Some(gif::Repeat::Infinite));
+    let shown = [0.1, 0.2, 0.3, 0.4, 0.5].map(|time| art(endless.frame(time)).remove(0));
+    assert_eq!(shown, ["rr.", "rgg", "br.", ".r#", "rr."]);
+    assert!(!endless.is_finished(99) && load(None).is_finished(0.5));
+    assert_eq!(load(Some(gif::Repeat::Finite(2))).duration(), 1.5);
+}

@@ -16,7 +16,6 @@ fn block(kind: u16, parts: &[&[u8]]) -> Vec<u8> {
 const VISIBLE: u16 = 1;
 const REFERENCE: u16 = 64;
 const GROUP: u16 = 1;
-const TILEMAP: u16 = 2;
 
 fn layer(flags: u16, kind: u16, level: u16) -> Vec<u8> {
     let fields = words(&[flags, kind, level, 0, 0, 0, 255, 0, 1]);
@@ -119,8 +118,6 @@ fn the_picture_is_the_one_that_aseprite_exports() {
 
 #[test]
 fn a_bad_file_is_an_error_and_never_a_panic() {
-    let tilemap = file(&[frame(100, &[layer(VISIBLE, TILEMAP, 0)])]);
-    assert_fails(Image::from_bytes(&tilemap), &["\"L\"", "tilemap"]);
     let (folder, whole) = (Folder::new(), tagged());
     for length in 6..whole.len() {
         assert_fails(Image::from_bytes(&whole[..length]), &["truncated"]);
@@ -130,4 +127,130 @@ fn a_bad_file_is_an_error_and_never_a_panic() {
         bytes[8..12].copy_from_slice(&whole[8..12]);
         drop(Animation::load(folder.write("damaged.aseprite", bytes)));
     }
+}
+
+#[test]
+fn backgrounds_large_palettes_and_tilemaps_load() {
+    let load = |name: &str| Image::load(format!("tests/assets/files/{name}.aseprite")).unwrap();
+    assert_eq!(
+        load("background-index0").pixel((0, 0)),
+        Some(Color::rgb(10, 20, 90))
+    );
+    assert_eq!(art(&load("rgba-257-colours")), ["rr"]);
+    assert_eq!(art(&load("tilemap-layer")), ["r"]);
+}
+
+#[test]
+fn each_frame_has_the_palette_of_its_time() {
+    let palette = |color| {
+        block(
+            0x2019,
+            &[&words(&[2, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0]), &rgba(&[color])],
+        )
+    };
+    // A pixel of index 1, and a link to it.
+    let first = block(0x2005, &[&[0; 6], &[255], &[0; 9], &words(&[1, 1]), &[1]]);
+    let link = || block(0x2005, &[&[0; 6], &[255], &words(&[1]), &[0; 9]]);
+    let mut bytes = file(&[
+        frame(100, &[layer(VISIBLE, 0, 0), palette("r"), first]),
+        frame(100, &[palette("b"), link()]),
+        frame(100, &[link()]),
+    ]);
+    bytes[12] = 8;
+    let cycle = Animation::load(Folder::new().write("cycle.ase", bytes)).unwrap();
+    assert_eq!(tenths(&cycle, 3), "rbb");
+}
+
+#[test]
+fn a_group_is_blended_as_one_picture_if_the_file_says_so() {
+    let pixel = |flags, mode, opacity| {
+        let mut group = layer(VISIBLE, GROUP, 0);
+        (group[16], group[18]) = (mode, opacity);
+        let layers = [
+            layer(VISIBLE, 0, 0),
+            group,
+            layer(VISIBLE, 0, 1),
+            layer(VISIBLE, 0, 1),
+        ];
+        let cels = [
+            cel(0, 255, 0, "r"),
+            cel(2, 255, 0, "g"),
+            cel(3, 255, 0, "b"),
+        ];
+        let mut bytes = file(&[frame(100, &[&layers[..], &cels].concat())]);
+        bytes[14] = flags;
+        Image::from_bytes(&bytes).unwrap().pixel((0, 0)).unwrap()
+    };
+    const ADDITION: u8 = 16;
+    assert_eq!(pixel(3, 0, 51), Color::rgb(204, 0, 51));
+    assert_eq!(pixel(3, ADDITION, 255), Color::MAGENTA);
+    assert_eq!(pixel(1, ADDITION, 0), Color::BLUE);
+}
+
+#[test]
+fn the_tiles_of_a_tilemap_layer_may_be_flipped() {
+    let zlib = |bytes: &[u8]| {
+        let mut packed = Vec::new();
+        let mut reader = flate2::read::ZlibEncoder::new(bytes, flate2::Compression::fast());
+        std::io::Read::read_to_end(&mut reader, &mut packed).unwrap();
+        packed
+    };
+    let pixels = zlib(&rgba(&["..", "..", "rg", "b#"]));
+    let (fields, length) = (
+        words(&[0, 0, 6, 0, 2, 0, 2, 2, 1]),
+        words(&[pixels.len() as u16, 0]),
+    );
+    let tileset = block(0x2023, &[&fields, &[0; 16], &length, &pixels]);
+    let cells = [1_u32, 0, 1 | 1 << 31, 1 | 1 << 30, 1 | 1 << 29].map(u32::to_le_bytes);
+    let masks = [(1 << 29) - 1, 1 << 31, 1 << 30, 1 << 29]
+        .map(u32::to_le_bytes)
+        .concat();
+    let head = [
+        &[0; 6][..],
+        &[255],
+        &words(&[3]),
+        &[0; 7],
+        &words(&[5, 1, 32]),
+    ]
+    .concat();
+    let tiles = block(0x2005, &[&head, &masks, &[0; 10], &zlib(&cells.concat())]);
+    let mut bytes = file(&[frame(100, &[tileset, layer(VISIBLE, 2, 0), tiles])]);
+    (bytes[8], bytes[10]) = (10, 2);
+    assert_eq!(
+        art(&Image::from_bytes(&bytes).unwrap()),
+        ["rg..grb#rb", "b#..#brgg#"]
+    );
+}
+
+#[test]
+fn an_exported_sheet_is_an_animation_in_the_order_of_its_file() {
+    let two = Animation::load("tests/assets/files/sheet.json").unwrap();
+    let halves = Image::load("tests/assets/files/tiles.png")
+        .unwrap()
+        .grid(16, 16);
+    assert_eq!(
+        (two.duration(), [two.frame(0), two.frame(0.1)]),
+        (0.2, [&halves[0], &halves[1]])
+    );
+
+    let folder = Folder::new();
+    folder.write("Hero.png", png(&["rgb", "..#"]));
+    let text = r#"{"frames": {
+        "run 2": {"frame": {"x": 0, "y": 0, "w": 2, "h": 1}, "duration": 200},
+        "run 10": {"frame": {"x": 1, "y": 0, "w": 1, "h": 1}, "duration": 100,
+            "spriteSourceSize": {"x": 1, "y": 0}, "sourceSize": {"w": 2, "h": 1}},
+        "fall": {"frame": {"x": 2, "y": 0, "w": 2, "h": 1}, "rotated": true}},
+        "meta": {"image": "C:\\art\\hero.png", "frameTags": [
+            {"name": "back", "from": 1, "to": 2, "direction": "reverse", "repeat": "1"}]}}"#;
+    let hero = Animation::load(folder.write("hero.json", format!("\u{FEFF}{text}"))).unwrap();
+    assert_eq!(
+        [0.1, 0.2, 0.3].map(|time| art(hero.frame(time))),
+        [["rg"], [".g"], ["b#"]]
+    );
+    assert_eq!(tenths(&hero.tag("back").unwrap(), 4), "b...");
+    let outside = folder.write("hero.json", text.replace(r#""x": 2"#, r#""x": 3"#));
+    assert_fails(
+        Animation::load(outside),
+        &["hero.json", "frame 2", "outside"],
+    );
 }

@@ -5,7 +5,7 @@ use onframe::__include_dir as include_dir;
 use super::*;
 
 /// What `assets!` gives in this build, and what it gives in a release build.
-fn both_ways() -> [Assets; 2] {
+pub fn both_ways() -> [Assets; 2] {
     static FOLDER: include_dir::Dir = include_dir::include_dir!("examples");
     [assets!("examples"), Assets::__embedded(&FOLDER, "examples")]
 }
@@ -89,5 +89,33 @@ fn the_hero_loads() {
         let file = include_bytes!("../../examples/assets/hero.png");
         assert_eq!(hero.size(), vec2(112.0, 16.0));
         assert_eq!(hero, Image::from_bytes(file).unwrap());
+    }
+}
+
+#[test]
+fn a_file_that_a_release_build_lacks_says_how_to_make_cargo_notice_it() {
+    let [_, embedded] = both_ways();
+    assert_fails(
+        embedded.load::<Image>("new.png"),
+        &["new.png", "build.rs", "rerun-if-changed"],
+    );
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named_with_what_to_export() {
+    assert_fails(
+        Image::from_bytes(b"RIFF\x1a\0\0\0WEBPVP8L"),
+        &["WebP", "PNG"],
+    );
+    assert_fails(
+        Animation::load("examples/assets/hero.png"),
+        &["PNG", "`Image`"],
+    );
+    #[cfg(feature = "audio")]
+    for song in [
+        b"Extended Module: tune".to_vec(),
+        [&[0; 1080][..], b"M.K."].concat(),
+    ] {
+        assert_fails(Sound::from_bytes(&song), &["tracker", "Ogg"]);
     }
 }

@@ -114,3 +114,53 @@ fn a_jpeg_that_stores_plain_rgb_loads() {
     let image = Image::from_bytes(include_bytes!("files/rgb.jpg")).unwrap();
     assert_eq!(art(&image), ["bbbbbbbb"; 8]);
 }
+
+#[test]
+#[cfg(feature = "jpeg")]
+fn a_jpeg_with_stray_bytes_between_its_parts_loads() {
+    let image = Image::load("tests/assets/files/extra-bytes.jpg").unwrap();
+    assert_eq!(image.size(), vec2(33.0, 17.0));
+}
+
+#[test]
+#[cfg(feature = "gif")]
+fn bmp_and_gif_files_load_unless_they_lack_pixels_and_never_panic() {
+    // What follows the last pixel is padding, or marks of the end.
+    for (name, spare) in [("red.bmp", 4), ("red.gif", 3)] {
+        let file = fs::read(Path::new("tests/assets/files").join(name)).unwrap();
+        assert_eq!(art(&Image::from_bytes(&file).unwrap()), ["rr"; 2]);
+        for length in 4..file.len() - spare {
+            assert_fails(Image::from_bytes(&file[..length]), &["truncated"]);
+        }
+        // The size stays, or many copies would be huge blank pictures.
+        let size = if spare == 3 { 6..10 } else { 18..26 };
+        for mut bytes in damaged(&file, 500) {
+            bytes[size.clone()].copy_from_slice(&file[size.clone()]);
+            drop(Image::from_bytes(&bytes));
+        }
+    }
+}
+
+#[test]
+fn bmp_rows_of_four_bit_pixels_are_padded_or_in_runs() {
+    let file = |compression: u8, data: &[u8]| {
+        let mut bytes = [&b"BM"[..], &[0; 52], &[0, 0, 255, 0, 255, 0, 0, 0], data].concat();
+        for (at, value) in [
+            (10, 62),
+            (14, 40),
+            (18, 3),
+            (22, 2),
+            (28, 4),
+            (30, compression),
+        ] {
+            bytes[at] = value;
+        }
+        art(&Image::from_bytes(&bytes).unwrap())
+    };
+    assert_eq!(file(0, &[0x01, 0x00, 0, 0, 0x11, 0x00]), ["bbr", "rbr"]);
+    assert_eq!(
+        file(2, &[3, 0x01, 0, 0, 0, 3, 0x11, 0x00, 0, 1]),
+        ["bbr", "rbr"]
+    );
+    assert_eq!(file(2, &[0, 2, 1, 1, 1, 0x10, 0, 1]), [".b.", "..."]);
+}

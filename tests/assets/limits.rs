@@ -78,3 +78,39 @@ fn a_search_of_a_vast_map_costs_what_it_touches() {
         }
     });
 }
+
+#[test]
+fn a_stub_of_a_huge_image_is_refused_before_memory_is_taken() {
+    capped(|| {
+        assert_fails(
+            Image::load("tests/assets/files/truncated-16384.png"),
+            &["truncated"],
+        );
+        // Each file has the 16,384 in its width and height, at these places.
+        let enlarged = |name: &str, places: &[usize], side: [u8; 2]| {
+            let mut bytes = fs::read(Path::new("tests/assets/files").join(name)).unwrap();
+            let jpeg_frame = bytes
+                .windows(2)
+                .position(|pair| pair == [0xFF, 0xC0])
+                .unwrap_or(0);
+            for place in places {
+                bytes[jpeg_frame + place..][..2].copy_from_slice(&side);
+            }
+            Image::from_bytes(&bytes)
+        };
+        #[cfg(feature = "jpeg")]
+        assert_fails(enlarged("rgb.jpg", &[5, 7], [64, 0]), &["truncated"]);
+        assert_fails(enlarged("red.bmp", &[18, 22], [0, 64]), &["truncated"]);
+        #[cfg(feature = "gif")]
+        assert_fails(
+            enlarged("red.gif", &[6, 8, 32, 34], [0, 64]),
+            &["truncated"],
+        );
+        #[cfg(feature = "aseprite")]
+        assert_fails(
+            enlarged("tilemap-layer.aseprite", &[8, 10], [1, 64]),
+            &["16385x16385"],
+        );
+        assert!(enlarged("t.png", &[18, 22], [64, 0]).is_err());
+    });
+}

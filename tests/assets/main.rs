@@ -19,6 +19,8 @@ mod platformer;
 mod search;
 #[cfg(feature = "tiled")]
 mod slopes;
+#[cfg(all(feature = "save", feature = "tiled"))]
+mod stored;
 mod text;
 
 use std::fmt::Debug;

@@ -220,3 +220,28 @@ fn a_repeated_image_of_one_pixel_covers_any_view() {
         assert_eq!(shown, vec!["b".repeat(2560); 3], "{zoom}");
     }
 }
+
+#[test]
+fn no_zoom_or_turn_opens_a_seam_or_shows_a_neighbour_in_the_sheet() {
+    let sheet = drawn(48, 48, |canvas| {
+        canvas.clear(Color::RED);
+        canvas.fill_rect((16, 16), (16, 16), Color::BLUE);
+    });
+    let rows = vec!["#".repeat(300); 300];
+    let map = Tilemap::from_ascii(&rows, &[('#', &sheet.grid(16, 16)[4])]).unwrap();
+    let mut roll = dice(9);
+    for round in 0..300 {
+        let zoom = (1 + roll(60)) as f32 / [10.0, 12.0, 32.0][roll(3)];
+        let center = map.size() / 2.0 + vec2(roll(400) as f32, roll(400) as f32) / 8.0;
+        let angle = if round % 5 == 0 {
+            roll(628) as f32 / 100.0
+        } else {
+            0.0
+        };
+        let camera = Camera::new(center).zoom(zoom).rotate(angle);
+        assert!(
+            through(camera, 96, 71, &map) == vec!["b".repeat(96); 71],
+            "{camera:?}"
+        );
+    }
+}

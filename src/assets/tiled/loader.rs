@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::element::Element;
-use crate::assets::files::{Files, portable};
+use crate::assets::files::Files;
 use crate::canvas::Image;
 use crate::kit::map::data::Map;
 use crate::math::Vec2;
@@ -21,11 +21,6 @@ pub(super) struct Loader<'a> {
     pub images: HashMap<(PathBuf, String), Image>,
     pub templates: HashMap<PathBuf, Element>,
     pub infinite: bool,
-}
-
-/// The file that `reference` names when it is written in `file`.
-pub(super) fn beside(file: &Path, reference: &str) -> PathBuf {
-    file.with_file_name("").join(portable(reference.as_ref()))
 }
 
 pub(super) struct Tileset {

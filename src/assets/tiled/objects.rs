@@ -7,8 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::element::Element;
-use super::loader::{Loader, beside};
+use super::loader::Loader;
 use super::{document, shapes, values};
+use crate::assets::files::beside;
 use crate::kit::map::data::{Content, Layer, Scenery};
 use crate::kit::{MapObject, Tile};
 use crate::math::{Affine2, Vec2};

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::element::Element;
-use super::loader::{Loader, Tileset, beside};
+use super::loader::{Loader, Tileset};
 use super::{document, shapes, values};
-use crate::assets::files::cannot_load;
+use crate::assets::files::{beside, cannot_load};
 use crate::canvas::Image;
 use crate::kit::animation::Frame;
 use crate::kit::map::data::Kind;

@@ -64,7 +64,11 @@ fn build(rows: &[&str], legend: &[(char, &Image)]) -> Result<Map> {
     let floor = id('.').or(id(' '));
     let mut map = Map {
         tile_size,
-        legend: legend.iter().map(|&(_, image)| image.clone()).collect(),
+        rows: rows.iter().map(|&row| row.into()).collect(),
+        legend: legend
+            .iter()
+            .map(|&(ch, image)| (ch, image.clone()))
+            .collect(),
         floor,
         ..Map::default()
     };

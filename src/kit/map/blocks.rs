@@ -75,7 +75,7 @@ impl Blocks {
         }
 
         let store = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let images = map.legend.iter().map(|image| image.bitmap.version());
+        let images = map.legend.iter().map(|(_, image)| image.bitmap.version());
         let reloads = images.sum::<u32>() + map.handle().version();
         if std::mem::replace(&mut store.reloads, reloads) != reloads {
             store.blocks.clear();

@@ -30,8 +30,10 @@ pub(crate) struct Map {
     pub kinds: Arc<Vec<Option<Kind>>>,
     /// Its images by a hash of their file and transparent colour, for the next version to share.
     pub decoded: Arc<HashMap<u64, Image>>,
-    /// The images of a map made in code, which are reloaded by themselves.
-    pub legend: Arc<[Image]>,
+    /// What a map in code was made from. Those images are reloaded by themselves.
+    #[cfg_attr(not(feature = "save"), expect(dead_code))]
+    pub rows: Arc<[String]>,
+    pub legend: Arc<[(char, Image)]>,
     /// Whether any layer or tile says that it blocks.
     pub marks_solids: bool,
     /// Whether any tile has collision shapes, and how far those reach out of their tiles.

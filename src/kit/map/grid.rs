@@ -188,7 +188,7 @@ impl Grid {
     }
 }
 
-#[cfg(feature = "tiled")]
+#[cfg(any(feature = "save", feature = "tiled"))]
 impl Grid {
     /// Every chunk that was given a tile, with its top left cell.
     pub fn chunks(&self) -> Vec<(IVec2, Arc<Chunk>)> {
@@ -201,7 +201,24 @@ impl Grid {
         all
     }
 
+    /// The column, row and tile of each cell that has changed since this was a copy of `original`.
+    #[cfg(feature = "save")]
+    pub fn changes_from(&self, original: &Self) -> Vec<(i32, i32, u32)> {
+        let mut changes = Vec::new();
+        for (corner, chunk) in self.chunks() {
+            if (original.chunk(corner / SIDE)).is_none_or(|same| !Arc::ptr_eq(same, &chunk)) {
+                let cells = (0..)
+                    .map(|i| corner + ivec2(i % SIDE, i / SIDE))
+                    .zip(chunk.as_flattened());
+                let changed = cells.filter(|&(cell, &tile)| original.get(cell) != tile);
+                changes.extend(changed.map(|(cell, &tile)| (cell.x, cell.y, tile)));
+            }
+        }
+        changes
+    }
+
     /// Moves every tile by a whole number of chunks.
+    #[cfg(feature = "tiled")]
     pub fn shift(&mut self, cells: IVec2) {
         for (corner, chunk) in std::mem::take(self).chunks() {
             *self.node_mut((corner + cells) / SIDE) = Node::Chunk(chunk);

@@ -74,6 +74,7 @@ impl Tile {
 /// # anyhow::Ok(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MapObject {
     /// Unique in the map. A property that refers to an object holds this number.
@@ -102,6 +103,7 @@ pub struct MapObject {
 
 /// The custom properties of a map, layer, tile or object.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Properties(pub(crate) Arc<BTreeMap<String, String>>);
 
 impl Properties {

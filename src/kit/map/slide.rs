@@ -15,6 +15,7 @@ const MAX_STALLS: u32 = 8;
 
 /// What a body ran into during [`Tilemap::move_and_slide`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "save", derive(serde::Serialize, serde::Deserialize))]
 pub struct Contacts {
     /// It was stopped while moving down, or it walked along a slope.
     pub floor: bool,

@@ -30,13 +30,13 @@ use crate::storage::{Current, Reloadable};
 /// ```
 #[derive(Clone)]
 pub struct Tilemap {
-    pub(super) map: Current<Map>,
+    pub(crate) map: Current<Map>,
     pub(super) blocks: Blocks,
     /// A hash of the calls to `set_tile`, by which a replay's checks notice a changed map.
     pub(super) edits: Option<Digest>,
     /// These two are not part of the map, so they outlast a reload.
-    pub(super) time: f64,
-    pub(super) solid_names: Arc<[String]>,
+    pub(crate) time: f64,
+    pub(crate) solid_names: Arc<[String]>,
 }
 
 impl Tilemap {

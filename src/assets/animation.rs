@@ -1,0 +1,71 @@
+//! Files of several frames.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::files::{Files, cannot_load};
+use super::formats::unreadable;
+use super::load::{Asset, load};
+use super::watch;
+use crate::kit::animation::{Animation, Timeline};
+
+impl Animation {
+    /// Loads all frames of a file; [`Animation::tag`] picks a part of them. With the `aseprite`
+    /// feature it reads an Aseprite file or the JSON of an exported sheet, and with `gif` a GIF.
+    /// The path is looked for as by [`Image::load`](crate::Image::load).
+    ///
+    /// ```no_run
+    /// # use onframe::prelude::*;
+    /// let hero = Animation::load("hero.aseprite")?;
+    /// let (run, die) = (hero.tag("run")?, hero.tag("die")?.once());
+    /// # anyhow::Ok(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        load(path.as_ref())
+    }
+}
+
+impl Asset for Animation {
+    fn read(files: Files, path: &Path) -> Result<Self> {
+        let timeline = watch::load(files, path, |files, path, _| {
+            Ok(read(files, path).with_context(|| cannot_load(path))?.into())
+        });
+        timeline.map(Self::of)
+    }
+}
+
+fn read(files: &mut Files, path: &Path) -> Result<Timeline> {
+    let bytes = files.read(path)?;
+    match *bytes {
+        #[cfg(feature = "gif")]
+        [b'G', b'I', b'F', b'8', ..] => super::gif::timeline(&bytes),
+        #[cfg(feature = "aseprite")]
+        [_, _, _, _, 0xE0, 0xA5, ..] => super::aseprite::timeline(&bytes),
+        #[cfg(feature = "aseprite")]
+        _ if without_mark(&bytes).trim_ascii_start().starts_with(b"{") => {
+            super::aseprite::sheet::timeline(str::from_utf8(without_mark(&bytes))?, |name| {
+                // Older versions of Aseprite wrote the image's whole path on the artist's machine.
+                let is_whole = name.starts_with('/') || name.contains(':');
+                let name = name
+                    .rsplit(['/', '\\'])
+                    .next()
+                    .filter(|_| is_whole)
+                    .unwrap_or(name);
+                files.decode(
+                    &super::files::beside(path, name),
+                    crate::canvas::Image::from_bytes,
+                )
+            })
+        }
+        _ => Err(unreadable(
+            &bytes,
+            "an Aseprite file, the JSON of a sheet, or a GIF",
+        )),
+    }
+}
+
+#[cfg(feature = "aseprite")]
+fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text)
+}
