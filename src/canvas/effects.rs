@@ -5,7 +5,7 @@ use super::geometry::{Point, point};
 use super::sharp::{Enlarge, Sharp};
 use super::{Canvas, Picture};
 use crate::math::{Number, Vec2, vec2};
-use crate::raster::{self, Area, Blend, Color, Surface};
+use crate::raster::{self, Area, Blend, Color, Level, Surface};
 
 /// How many colours are worked out before they are blended, few enough to stay in cache.
 const RUN: usize = 256;
@@ -84,7 +84,7 @@ impl Canvas {
         });
         layer
             .surface
-            .for_each_row(area, &|_, row| raster::premultiply_run(row));
+            .for_each_row(area, &|_, row| premultiply(level, row));
         let how = Enlarge {
             area,
             blend,
@@ -128,14 +128,14 @@ impl Canvas {
             self.forget_detail(false);
         }
         self.rework(false, &|surface, area| {
-            let whole = surface.area();
+            let (whole, level) = (surface.area(), surface.level);
             surface.rewrite(area, &|before, y, row| {
                 colors(
                     Picture::new(before, whole),
                     vec2(area.left.into(), y as f32),
                     row,
                 );
-                raster::premultiply_run(row);
+                premultiply(level, row);
             });
         });
     }
@@ -202,6 +202,16 @@ fn paint(surface: &mut Surface, area: Area, blend: Blend, fill: Fill) {
             raster::blend_run(level, pixels, colors, blend);
         }
     });
+}
+
+/// Makes pixels of straight colours, in place.
+fn premultiply(level: Level, row: &mut [u32]) {
+    let mut colors = [0; RUN];
+    for pixels in row.chunks_mut(RUN) {
+        let colors = &mut colors[..pixels.len()];
+        colors.copy_from_slice(pixels);
+        raster::blend_run(level, pixels, colors, Blend::Replace);
+    }
 }
 
 /// The pixels of `area` that stand for a whole `shade` in the digest, no two in a row or column.

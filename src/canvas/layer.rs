@@ -31,10 +31,8 @@ impl<'a> Picture<'a> {
     /// The colour of the pixel that holds `pos`, or `None` outside.
     #[inline(always)]
     pub fn pixel(&self, pos: impl IntoVec2) -> Option<Color> {
-        match index(pos.into_vec2(), self.area) {
-            Some((x, y)) => Some(self.color(x, y)),
-            None => None,
-        }
+        let (x, y) = index(pos.into_vec2(), self.area)?;
+        Some(self.color(x, y))
     }
 
     /// The colour of the pixel that holds `pos`, or outside of the nearest one.

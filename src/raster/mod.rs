@@ -35,6 +35,6 @@ pub(crate) use command::{
 pub(crate) use kernels::blend_run;
 pub(crate) use lanes::Level;
 pub(crate) use mirror::Mirror;
-pub(crate) use pixel::{blend, premultiply, premultiply_run, unpremultiply};
+pub(crate) use pixel::{blend, premultiply, unpremultiply};
 pub(crate) use scale::Scaler;
 pub(crate) use surface::Surface;

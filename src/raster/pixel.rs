@@ -37,21 +37,6 @@ pub(super) fn premultiply_bits(straight: u32) -> u32 {
     narrow(spread(straight | 0xff00_0000) * (straight >> 24) as u64)
 }
 
-/// Makes pixels of straight colours, in place.
-pub(crate) fn premultiply_run(colors: &mut [u32]) {
-    // A `while` loop is several times faster than an iterator in an unoptimised build.
-    let (mut all, mut x, len) = (u32::MAX, 0, colors.len());
-    while x < len {
-        all &= colors[x];
-        x += 1;
-    }
-    if all < 0xff00_0000 {
-        colors
-            .iter_mut()
-            .for_each(|color| *color = premultiply_bits(*color));
-    }
-}
-
 #[inline]
 pub(crate) fn unpremultiply(pixel: u32) -> Color {
     let (a, r, g, b) = (

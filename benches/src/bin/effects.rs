@@ -12,6 +12,8 @@ use onframe::prelude::*;
 
 const SIZES: [(usize, usize); 3] = [(320, 180), (800, 450), (1920, 1080)];
 
+type Scene<'a> = (&'a str, &'a dyn Fn(&mut Canvas));
+
 /// The least time that `work` takes, in microseconds.
 fn time(mut work: impl FnMut()) -> f64 {
     let (begun, mut best, mut runs) = (Instant::now(), Duration::MAX, 0);
@@ -90,7 +92,7 @@ fn sharp() {
         |c: &mut Canvas, count| (0..count).for_each(|n| c.fill_circle(at(n), 4, Color::GOLD));
     let score = |c: &mut Canvas| c.text("Score 1200", (8, 8), Color::WHITE);
     let plasma = |c: &mut Canvas| c.shade(|pos| Color::rgba(pos.x as u8, pos.y as u8, 0, 128));
-    let scenes: [(&str, &dyn Fn(&mut Canvas)); 12] = [
+    let scenes: [Scene; 12] = [
         ("one circle", &|c| circles(c, 1)),
         ("2,000 circles", &|c| circles(c, 2000)),
         ("100,000 circles", &|c| circles(c, 100_000)),

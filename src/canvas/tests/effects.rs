@@ -136,7 +136,8 @@ fn a_blur_of_any_radius_leaves_a_flat_picture_and_follows_the_zoom() {
 
 #[test]
 fn reading_inside_a_turned_clip_sees_the_clipped_picture() {
-    let reads: [fn(&mut Canvas) -> Vec<Option<Color>>; 4] = [
+    type Read = fn(&mut Canvas) -> Vec<Option<Color>>;
+    let reads: [Read; 4] = [
         |c| (0..1600).map(|at| c.pixel(center_of(at, 40))).collect(),
         |c| {
             (0..1600)

@@ -54,7 +54,8 @@ impl Walk {
 #[test]
 fn what_the_camera_follows_at_a_steady_speed_keeps_its_pixels() {
     let image = Image::from_rgba(5, 4, &[255; 80]).unwrap();
-    let heroes: [&dyn Fn(&mut Canvas, Vec2); 4] = [
+    type Hero<'a> = &'a dyn Fn(&mut Canvas, Vec2);
+    let heroes: [Hero; 4] = [
         &|c, pos| c.draw(Sprite::new(&image).centered(), pos),
         &|c, pos| c.fill_circle(pos, 2.5, Color::RED),
         &|c, pos| {

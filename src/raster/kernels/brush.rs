@@ -236,8 +236,14 @@ pub(crate) fn blend_run(level: Level, pixels: &mut [u32], colors: &[u32], blend:
 fn blend_run_with<S: Lanes>(simd: S, pixels: &mut [u32], colors: &[u32], blend: Blend) {
     for (pixels, colors) in pixels.chunks_mut(S::N).zip(colors.chunks(S::N)) {
         let (mut below, mut color) = (simd.int(0), simd.int(0));
-        below.as_mut_slice()[..pixels.len()].copy_from_slice(pixels);
-        color.as_mut_slice()[..colors.len()].copy_from_slice(colors);
+        // A copy of any length is a library call, so only the last one is made that way.
+        let full = pixels.len() == S::N;
+        if full {
+            (below, color) = (simd.load(pixels, 0), simd.load(colors, 0));
+        } else {
+            below.as_mut_slice()[..pixels.len()].copy_from_slice(pixels);
+            color.as_mut_slice()[..colors.len()].copy_from_slice(colors);
+        }
         let (opaque, alpha) = (color | 0xff00_0000, simd.alpha(color));
         let result = match blend {
             Blend::Alpha => simd.mix(below, opaque, alpha),
@@ -249,6 +255,10 @@ fn blend_run_with<S: Lanes>(simd: S, pixels: &mut [u32], colors: &[u32], blend: 
                 simd.amounts(simd.int(255)),
             ),
         };
-        pixels.copy_from_slice(&result.as_slice()[..pixels.len()]);
+        if full {
+            simd.store(pixels, 0, result);
+        } else {
+            pixels.copy_from_slice(&result.as_slice()[..pixels.len()]);
+        }
     }
 }
