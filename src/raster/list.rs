@@ -60,7 +60,10 @@ impl List {
     pub(super) fn estimate(&self) -> (u64, u64) {
         let step = (self.commands.len() / 256) | 1;
         let (mut work, mut solid) = (0, 0);
-        for command in self.commands[step / 2..].iter().step_by(step) {
+        // The first is often a clear, and unlike the rest.
+        let rest = self.commands.iter().skip(1 + step / 2).step_by(step);
+        let first = self.commands.first().map(|first| (first, 1));
+        for (command, times) in first.into_iter().chain(rest.map(|it| (it, step as u64))) {
             let (width, height) = (command.area.width() as u64, command.area.height() as u64);
             let pixels = width * height;
             // In 64ths of a nanosecond.
@@ -82,14 +85,14 @@ impl List {
                 Op::Tiles(_) => (3 * pixels, 0),
                 Op::Sample(_) => (16 * pixels, 0),
             };
-            work += cost + 1000;
+            work += (cost + 1000) * times;
             solid += if command.color >= 0xff00_0000 {
-                opaque
+                opaque * times
             } else {
                 0
             };
         }
-        (work * step as u64 / 64, solid * step as u64)
+        (work / 64, solid)
     }
 
     /// The first row that any command touches, and the one after the last.

@@ -279,32 +279,41 @@ impl Surface {
         if self.workers.len() < threads {
             self.workers.resize_with(threads, Mutex::default);
         }
-        let workers = &self.workers;
-        let worker = |thread: usize| {
-            workers[thread]
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        if threads <= 1 || bottom - top <= BAND {
-            let scratch = &mut worker(0).scratch;
-            for top in (top..bottom).step_by(BAND) {
-                draw_band(&mut pixels[top * stride..], top, scratch);
-            }
-        } else {
-            // A vector may reach past the end of a band, into pixels that another thread holds.
-            // So each thread draws on a padded copy, which also stays in its own cache.
-            let pixels = &mut pixels[top * stride..(bottom - 1) * stride + width];
-            threads::share(pixels, BAND * stride, threads, &|thread, index, pixels| {
-                let Worker { scratch, band } = &mut *worker(thread);
-                band.reserve(BAND * stride);
+        let (workers, band_len) = (&self.workers, BAND * stride);
+        let draw_run = |thread: usize, index: usize, run: &mut [u32]| {
+            let worker = workers[thread].lock();
+            let Worker { scratch, band } = &mut *worker.unwrap_or_else(PoisonError::into_inner);
+            let tops = (top + index * BAND..bottom).step_by(BAND);
+            for (top, start) in tops.zip((0..run.len()).step_by(band_len)) {
+                let (pixels, len) = (
+                    &mut run[start..],
+                    (BAND.min(bottom - top) - 1) * stride + width,
+                );
+                if pixels.len() >= len + SLACK {
+                    draw_band(pixels, top, scratch);
+                    continue;
+                }
+                // A vector may reach past the end of a run, into pixels that another thread holds.
+                // So its last band is drawn on a padded copy.
+                band.reserve(band_len);
                 let copy = band.padded();
                 if !afresh || stride != width {
-                    copy[..pixels.len()].copy_from_slice(pixels);
+                    copy[..len].copy_from_slice(&pixels[..len]);
                 }
-                draw_band(copy, top + index * BAND, scratch);
-                pixels.copy_from_slice(&copy[..pixels.len()]);
-            });
-        }
+                draw_band(copy, top, scratch);
+                pixels[..len].copy_from_slice(&copy[..len]);
+            }
+        };
+        // Long runs save copies, and short ones toward the end let the threads finish together.
+        let run = |left: usize| {
+            if threads > 1 {
+                left.div_ceil(2 * threads)
+            } else {
+                left
+            }
+        };
+        let pixels = &mut pixels[top * stride..(bottom - 1) * stride + width + SLACK];
+        threads::share_runs(pixels, band_len, threads, &run, &draw_run);
     }
 }
 
