@@ -50,16 +50,10 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Laid on top and not mirrored left to right, and tinted only if it is a crisp glyph.
+/// Laid on top and not mirrored left to right, and not so wide that row copies are better.
 #[inline(always)]
 pub(super) fn is_simple(command: &Command, blit: Blit) -> bool {
-    let (opacity, area) = (blit.opacity, command.area);
-    let fits = if command.color == u32::MAX {
-        ((area.right - area.left) as usize) < WIDE || !opacity.is_opaque()
-    } else {
-        opacity.is_white() && opacity.is_cut_out() && command.color >= 0xff00_0000
-    };
-    fits && matches!(command.blend, Blend::Alpha) && !blit.flip_x
+    matches!(command.blend, Blend::Alpha) && !blit.flip_x && !is_wide_copy(command, blit)
 }
 
 #[inline(always)]
@@ -103,7 +97,7 @@ pub(super) fn draw_simple<'a, S: Lanes>(
                     (area.right - area.left) as usize,
                     *rows,
                     blit.opacity,
-                    command.color,
+                    pixel::premultiply_bits(command.color),
                 );
             }
             jobs
@@ -153,7 +147,13 @@ pub(super) fn draw_tiles<S: Lanes>(simd: S, band: &mut Band, area: Area, rows: u
     );
 }
 
-/// Lays `width` columns of an image on top. `color` is white unless the image is a crisp glyph.
+/// Every pixel is either left alone or overwritten, with the image's bits that `color` has too.
+#[inline(always)]
+fn is_stencil(opacity: Opacity, color: u32) -> bool {
+    opacity.is_cut_out() && (color == u32::MAX || opacity.is_white() && color >= 0xff00_0000)
+}
+
+/// Lays `width` columns of an image on top. `color` is its premultiplied tint.
 #[inline(always)]
 fn lay<S: Lanes>(
     simd: S,
@@ -164,7 +164,7 @@ fn lay<S: Lanes>(
     opacity: Opacity,
     color: u32,
 ) {
-    if width >= 2 * WIDE && opacity.is_cut_out() {
+    if width >= 2 * WIDE && is_stencil(opacity, color) {
         // A wide image comes from far out in the cache, and is fetched best along its rows.
         let (whole, color) = (width / S::N * S::N, simd.int(color));
         for_rows!(row in rows => {
@@ -218,25 +218,27 @@ fn lay_strips<S: Lanes, const STRIPS: usize>(
         for_rows!(row in rows => column.row(row, step).copy_from_slice(source.row(row, step)));
         return step;
     }
-    let color = simd.int(color);
-    let last_color = first_lanes(simd, width - last).select(color, simd.int(0));
+    let (all, inside) = (simd.int(color), first_lanes(simd, width - last));
+    let last_tint = inside.select(all, simd.int(0));
     macro_rules! lay_rows {
-        ($below:ident, $above:ident => $blend:expr) => {
+        (|$below:ident, $above:ident, $tint:ident| $blend:expr) => {
             for_rows!(row in rows => {
                 let (above, below, mut x) = (source.row(row, step), column.row(row, step), 0);
                 while x < step {
-                    let $above = simd.load(above, x) & if x < last { color } else { last_color };
-                    let blended = { let $below = simd.load(below, x); $blend };
-                    simd.store(below, x, blended);
+                    let $tint = if x < last { all } else { last_tint };
+                    let ($above, $below) = (simd.load(above, x), simd.load(below, x));
+                    simd.store(below, x, $blend);
                     x += S::N;
                 }
             })
         };
     }
-    if opacity.is_cut_out() {
-        lay_rows!(below, above => above.equals(0).select(below, above));
+    if is_stencil(opacity, color) {
+        lay_rows!(|below, above, tint| (above & tint).equals(0).select(below, above & tint));
+    } else if color == u32::MAX {
+        lay_rows!(|below, above, tint| simd.over(below, above & tint));
     } else {
-        lay_rows!(below, above => simd.over(below, above));
+        lay_rows!(|below, above, tint| simd.over(below, simd.multiply(above, tint)));
     }
     step
 }
@@ -313,7 +315,8 @@ impl Layer {
         mut fetch: impl FnMut(usize) -> S::Ints,
     ) {
         let (plain, zero, tint) = (
-            matches!(self.blend, Blend::Alpha),
+            // Outside the area the image counts as clear, which only this blend would not ignore.
+            !matches!(self.blend, Blend::Replace),
             simd.int(0),
             simd.int(self.tint),
         );
@@ -334,14 +337,16 @@ impl Layer {
             #[inline(always)]
             |row, below| {
                 let above = strip.inside.select(fetch(row), zero);
-                simd.over(
-                    below,
-                    if self.tint == u32::MAX {
-                        above
-                    } else {
-                        simd.multiply(above, tint)
-                    },
-                )
+                let above = if self.tint == u32::MAX {
+                    above
+                } else {
+                    simd.multiply(above, tint)
+                };
+                match self.blend {
+                    Blend::Add => simd.add(below, above),
+                    Blend::Multiply => simd.darken(below, above),
+                    Blend::Alpha | Blend::Replace => simd.over(below, above),
+                }
             },
         );
         if !plain {
