@@ -135,9 +135,15 @@ impl Canvas {
             if !along.is_finite() {
                 return;
             }
+            // A head of a few crisp pixels must be wider to look like one.
+            let spread = if outline.crisp && stroke.width == 1.0 {
+                0.55
+            } else {
+                0.4
+            };
             let (base, side) = (
                 tip - along * head,
-                along.perp() * (0.4 * head).max(0.5 * stroke.width),
+                along.perp() * (spread * head).max(0.5 * stroke.width),
             );
             // The pixel at a crisp tip is included, as at the end of a line.
             for corner in [base - side, tip + along * offset.x, base + side] {
@@ -220,7 +226,7 @@ impl Canvas {
         let inset = |corner: Point, depth: f64| corner + (center - corner) * (depth / radius);
         if stroke.dashes.is_some() {
             let width = width.min(radius);
-            return self.stroke_along(true, Stroke { width, ..*stroke }, paint, &|outline| {
+            return self.stroke_along(false, Stroke { width, ..*stroke }, paint, &|outline| {
                 [a, b, c, a]
                     .into_iter()
                     .for_each(|corner| outline.add(inset(corner, width / 2.0)));
@@ -267,9 +273,10 @@ impl Canvas {
     }
 
     /// Draws `stroke` centred on the line that `trace` adds, which runs inside a shape's edge.
+    /// With `fit`, its dashes are stretched to a whole number, so that a ring shows no seam.
     pub(super) fn stroke_along(
         &mut self,
-        closed: bool,
+        fit: bool,
         stroke: Stroke,
         paint: &Paint,
         trace: &dyn Fn(&mut Outline),
@@ -277,17 +284,34 @@ impl Canvas {
         self.stroke_through(&[], paint, &|outline, points| {
             outline.follow_for(&stroke);
             trace(outline);
-            let (inverse, mut offset) = (outline.matrix.inverse(), Point::ZERO);
-            if outline.crisp {
-                offset = crisp_offset(stroke.width * outline.matrix.zoom());
-            }
+            // Only a hairline needs its points on whole pixels. A wider curve would get lumps.
+            outline.crisp &= stroke.width * outline.matrix.zoom() < 1.5;
+            let offset = if outline.crisp {
+                crisp_offset(1.0)
+            } else {
+                Point::ZERO
+            };
+            let inverse = outline.matrix.inverse();
             points.extend(
                 outline
                     .take_points()
                     .map(|point| inverse.apply(point - offset)),
             );
-            if points.iter().all(|point| point.is_finite()) {
-                outline.stroke(points, closed, &stroke);
+            let length: f64 = points
+                .windows(2)
+                .map(|pair| (pair[1] - pair[0]).length())
+                .sum();
+            let dashes = stroke.dashes.map(|[on, off]| {
+                let count = length / (on + off);
+                let stretch = if fit && count > 1.0 {
+                    count / count.round()
+                } else {
+                    1.0
+                };
+                [on * stretch, off * stretch]
+            });
+            if length.is_finite() {
+                outline.stroke(points, false, &Stroke { dashes, ..stroke });
             }
         });
     }

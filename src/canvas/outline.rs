@@ -60,12 +60,11 @@ impl Outline {
 
     /// Takes back the points of the one line or loop that has been added.
     pub fn take_points(&mut self) -> impl Iterator<Item = Point> {
-        let last = self.ends.take().map(|[_, last]| last);
-        self.memory
-            .sides
-            .drain(..)
-            .map(|[from, _]| from)
-            .chain(last)
+        self.ends = None;
+        let first = self.memory.sides.first().map(|[from, _]| *from);
+        first
+            .into_iter()
+            .chain(self.memory.sides.drain(..).map(|[_, to]| to))
     }
 
     /// Whether a curve needs no more halving: it strays by at most `error` from the side between

@@ -269,7 +269,7 @@ impl Canvas {
             let size = (end - start).abs();
             let width = width.min(size.x.min(size.y) / 2.0);
             let inset = Point::splat(width / 2.0);
-            return self.stroke_along(true, Stroke { width, ..*stroke }, paint, &|outline| {
+            return self.stroke_along(false, Stroke { width, ..*stroke }, paint, &|outline| {
                 let radii = (radius - inset).max(Point::ZERO);
                 outline.round_rect(start.min(end) + inset, start.max(end) - inset, radii, false);
             });

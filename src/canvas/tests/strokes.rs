@@ -104,6 +104,13 @@ fn round_ends_and_dashes_cover_their_area() {
         800.0 + disc,
         0.005,
     );
+    // Eleven and a bit would fit.
+    let dots = round.dashed(0, 25);
+    assert_near(
+        ink(|c| c.stroke_circle((60, 60), 50, dots, INK)),
+        11.0 * disc,
+        0.01,
+    );
     let dashed = Stroke::new(2).dashed(7, 3);
     assert_near(ink(|c| c.line(from, to, dashed, INK)), 140.0, 0.02);
     assert_near(
@@ -170,9 +177,10 @@ fn crisp_dashes_and_arrows_are_whole_pixels_blended_once() {
     assert_art(".####. ###### ###### .####.", |c, color| {
         c.line((2, 2), (4, 2), Stroke::new(4).round(), color)
     });
-    assert_art("....###... ########## ....###...", |c, color| {
-        c.arrow((0, 1), (9, 1), 1, color)
-    });
+    assert_art(
+        "....##.... ....####.. ########## ....####.. ....##....",
+        |c, color| c.arrow((0, 2), (9, 2), 1, color),
+    );
 }
 
 #[test]
