@@ -59,6 +59,7 @@ fn main() {
             .quad_to(p + vec2(-s, s) / 2.0, p - s / 2.0)
     };
     let glow = |p: Vec2, s: f32| Gradient::radial(p, s / 2.0, SOLID, Color::TRANSPARENT);
+    let flashes = std::cell::Cell::new(0);
     let crisp = |c: &mut Canvas| c.set_pixel_art(true);
 
     let calls: &[Call] = &[
@@ -122,6 +123,18 @@ fn main() {
             crisp(c);
             c.line(p - s / 2.0, p + s / 2.0, 1, SOLID);
         }),
+        ("line, round", &|c, p, s| {
+            c.line(p - s / 2.0, p + s / 2.0, Stroke::new(3).round(), SOLID)
+        }),
+        ("line, dashed", &|c, p, s| {
+            c.line(p - s / 2.0, p + s / 2.0, Stroke::new(1).dashed(6, 4), SOLID)
+        }),
+        ("stroke_circle, dashed", &|c, p, s| {
+            c.stroke_circle(p, s / 2.0, Stroke::new(1).dashed(6, 4), SOLID)
+        }),
+        ("arrow", &|c, p, s| {
+            c.arrow(p - s / 2.0, p + s / 2.0, 1, SOLID)
+        }),
         ("fill_path", &|c, p, s| c.fill_path(&leaf(p, s), SOLID)),
         ("stroke_path", &|c, p, s| {
             c.stroke_path(&leaf(p, s), 2, SOLID)
@@ -133,6 +146,22 @@ fn main() {
         }),
         ("draw, tinted", &|c, p, s| {
             c.draw(disc(false, s).tint(GLASS), p)
+        }),
+        ("draw, outlined", &|c, p, s| {
+            c.draw(disc(true, s).outline(GLASS), p)
+        }),
+        ("draw, flashed afresh", &|c, p, s| {
+            flashes.set(flashes.get() + 1);
+            c.draw(
+                disc(true, s).flash(Color::hex(flashes.get() % 9999), 0.5),
+                p,
+            )
+        }),
+        ("draw, in nine slices", &|c, p, s| {
+            c.draw(disc(true, s / 4.0).nine_slice(1).size((s, s)), p)
+        }),
+        ("draw, shrunk and smooth", &|c, p, s| {
+            c.draw(disc(true, 400.0).size((s * 0.8, s * 0.8)).smooth(true), p)
         }),
         ("draw, additive", &|c, p, s| {
             c.with_blend(Blend::Add, |c| c.draw(disc(false, s), p))
@@ -211,6 +240,16 @@ fn main() {
             })
         }),
         ("polyline of 600 points", &|c| c.polyline(wave(), 2, SOLID)),
+        ("image.map of 400x400", &|_| {
+            _ = black_box(discs[0][2].map(|color| Color {
+                r: color.b,
+                ..color
+            }))
+        }),
+        ("a smooth 800x450 picture first drawn small", &|c| {
+            let picture = c.to_image();
+            c.draw(Sprite::new(&picture).scale(0.2).smooth(true), (0, 0))
+        }),
         ("polygon of 600 points", &|c| c.fill_polygon(wave(), SOLID)),
         ("circle a million pixels wide", &|c| {
             c.fill_circle((400, 500_020), 500_000, SOLID)

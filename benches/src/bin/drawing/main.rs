@@ -21,6 +21,9 @@ use scenes::Setup;
 
 const PEERS: [&str; 5] = ["tiny-skia", "vello_cpu", "SDL2", "pixman", "plain loop"];
 
+/// Stands for whichever peer is the fastest.
+const BEST: &str = "best";
+
 /// The peer to beat, and by how much on one thread and with the default settings.
 type Target = Option<(&'static str, f64, f64)>;
 
@@ -31,7 +34,7 @@ const SCENES: &[Entry] = &[
     (
         "translucent rects",
         |s| s.rects(128),
-        Some(("pixman", 3.4, 6.0)),
+        Some(("pixman", 3.4, 8.0)),
     ),
     (
         "cut-out sprites",
@@ -41,14 +44,14 @@ const SCENES: &[Entry] = &[
     (
         "soft sprites",
         |s| s.sprites(true, false),
-        Some(("pixman", 4.5, 6.2)),
+        Some(("pixman", 4.5, 6.5)),
     ),
     (
         "rotated sprites",
         |s| s.rotated(false),
         Some(("vello_cpu", 4.0, 6.0)),
     ),
-    ("tiles as sprites", Setup::tiles, Some(("pixman", 3.4, 3.4))),
+    ("tiles as sprites", Setup::tiles, Some(("pixman", 3.4, 5.5))),
     (
         "tiles as a map, cached",
         Setup::map,
@@ -56,7 +59,17 @@ const SCENES: &[Entry] = &[
     ),
     ("circles", Setup::circles, Some(("vello_cpu", 8.0, 12.0))),
     ("lines", Setup::lines, Some(("vello_cpu", 5.0, 8.0))),
-    ("polygons", Setup::polygons, Some(("vello_cpu", 1.4, 2.7))),
+    ("polygons", Setup::polygons, Some(("vello_cpu", 2.6, 4.5))),
+    (
+        "opaque rects, a tenth",
+        |s| s.tenth().rects(255),
+        Some((BEST, 1.0, 2.0)),
+    ),
+    (
+        "polygons, a tenth",
+        |s| s.tenth().polygons(),
+        Some(("vello_cpu", 1.0, 2.6)),
+    ),
     ("scaling 4x", Setup::scaling, Some(("pixman", 2.5, 2.5))),
     (
         "text",
@@ -256,7 +269,8 @@ fn main() {
     header(&[&["scene"], &PEERS[..], &ours].concat());
     for &(name, scene, target) in chosen() {
         let times = measure(name, &scene(USUAL), level, Duration::from_millis(300));
-        let (peer, time) = target.map_or(times.best_peer(), |(peer, ..)| {
+        let named = target.filter(|target| target.0 != BEST);
+        let (peer, time) = named.map_or(times.best_peer(), |(peer, ..)| {
             (
                 peer,
                 times.peers[PEERS.iter().position(|&name| name == peer).unwrap()].unwrap(),
@@ -286,7 +300,9 @@ fn main() {
         ]
         .concat(),
     );
-    for &(name, scene, _) in chosen().filter(|entry| entry.1(VARIATIONS[1].1).plain.is_none()) {
+    let is_varied =
+        |entry: &&Entry| !entry.0.ends_with("tenth") && entry.1(VARIATIONS[1].1).plain.is_none();
+    for &(name, scene, _) in chosen().filter(is_varied) {
         let cells = VARIATIONS.map(|(_, setup)| {
             if setup.sprite != USUAL.sprite && (!name.contains("sprites") || name.contains("tiles"))
             {

@@ -42,6 +42,13 @@ impl Random {
 }
 
 impl Setup {
+    pub fn tenth(self) -> Self {
+        Self {
+            share: self.share / 10.0,
+            ..self
+        }
+    }
+
     fn empty(self) -> Scene {
         Scene {
             size: self.size,
