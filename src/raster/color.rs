@@ -45,7 +45,12 @@ impl Color {
     /// ```
     #[inline(always)]
     pub const fn rgb(r: impl Channel, g: impl Channel, b: impl Channel) -> Self {
-        Self::rgba(r, g, b, 255_u8)
+        Self {
+            r: to_byte(r),
+            g: to_byte(g),
+            b: to_byte(b),
+            a: 255,
+        }
     }
 
     /// A colour with alpha, which is from 0 to 255 like the others.

@@ -43,11 +43,17 @@ macro_rules! update {
 /// Defines an operator for two vectors, and for a vector and one value.
 macro_rules! operators {
     ($($lane:ty: $trait:ident $name:ident |$a:ident, $b:ident| $value:expr;)*) => {$(
-        impl<R: Operand<$lane>> $trait<R> for Vector<$lane> {
+        impl $trait for Vector<$lane> {
             type Output = Self;
-            fn $name(self, other: R) -> Self {
-                let other = other.vector();
+            fn $name(self, other: Self) -> Self {
                 each!(I => { let ($a, $b) = (self.0[I], other.0[I]); $value })
+            }
+        }
+
+        impl $trait<$lane> for Vector<$lane> {
+            type Output = Self;
+            fn $name(self, $b: $lane) -> Self {
+                each!(I => { let $a = self.0[I]; $value })
             }
         }
     )*};
@@ -67,24 +73,6 @@ operators! {
     u32: Shl shl |a, b| a << (b & 31);
     u32: Shr shr |a, b| a >> (b & 31);
     bool: BitAnd bitand |a, b| a & b;
-}
-
-pub(crate) trait Operand<T> {
-    fn vector(self) -> Vector<T>;
-}
-
-impl<T> Operand<T> for Vector<T> {
-    #[inline(always)]
-    fn vector(self) -> Self {
-        self
-    }
-}
-
-impl<T: Copy> Operand<T> for T {
-    #[inline(always)]
-    fn vector(self) -> Vector<T> {
-        Vector([self, self, self, self, self, self, self, self])
-    }
 }
 
 impl<T> Index<usize> for Vector<T> {
@@ -241,11 +229,11 @@ impl Lanes for Plain {
     }
 
     fn int(self, value: u32) -> Ints {
-        value.vector()
+        each!(_I => value)
     }
 
     fn float(self, value: f32) -> Floats {
-        value.vector()
+        each!(_I => value)
     }
 
     fn mask(self, bits: u64) -> Mask {
