@@ -303,6 +303,8 @@ for (const [rate, mode, frames] of [[60, "", 60], [144, "", 60], [30, "", 30], [
 
 test("the dev tools work, and those that need files do no harm", async (t) => {
   const game = await probe(t, { mode: "tools" });
+  // The browser would act on F6 too, and take the focus.
+  await game.read(`addEventListener("keydown", (event) => event.key === "6" || event.preventDefault())`);
   for (const key of ["F1", "F6", "F7", "F4"]) await game.press(key);
   await game.heard();
   await game.picture("tools");

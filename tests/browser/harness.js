@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { after, before, test as nodeTest } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -23,7 +24,7 @@ export const chromiumTest = (name, body) => nodeTest(name, { ...LIMIT, skip: fir
 const SUB_PATH = "/html/4711/";
 const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".wasm": "application/wasm" };
 
-let games, portal, running, desktop;
+let games, portal, running, desktop, speaker;
 
 async function serve(respond) {
   const server = createServer((request, response) => {
@@ -56,7 +57,7 @@ before(async () => {
 after(async () => {
   for (const server of [games, portal]) server.close().closeAllConnections();
   await stopBrowser();
-  for (const child of desktop?.children ?? []) child.kill();
+  for (const child of [speaker, ...(desktop?.children ?? [])]) child?.kill();
 });
 
 // An X server of our own, for real key events.
@@ -67,6 +68,16 @@ async function startDesktop() {
   const DISPLAY = `:${parseInt(await once(server.stdout, "data"))}`;
   const env = { ...process.env, DISPLAY, LANG: "C.UTF-8", GTK_IM_MODULE: "gtk-im-context-simple" };
   return { env, children: [spawn("openbox", { env, stdio: "ignore" }), server] };
+}
+
+// Firefox plays nothing without a device, so it gets one that drops the sound.
+function startSpeaker() {
+  const folder = mkdtempSync(join(tmpdir(), "onframe-speaker-"));
+  process.env.PULSE_SERVER = `unix:${folder}/socket`;
+  const modules = ["module-null-sink", `module-native-protocol-unix auth-anonymous=1 socket=${folder}/socket`];
+  const args = ["-n", "--exit-idle-time=-1", ...modules.flatMap((name) => ["-L", name])];
+  const env = { ...process.env, HOME: folder, XDG_RUNTIME_DIR: folder };
+  return spawn("pulseaudio", args, { env, stdio: "ignore" }).on("exit", () => rmSync(folder, { recursive: true }));
 }
 
 // Runs a program such as xdotool on that server.
@@ -80,12 +91,18 @@ async function browserFor({ density = 1, windowed = false, unpaced = false }) {
   const kind = [density, windowed, unpaced].join();
   if (running?.kind === kind) return running.browser;
   await stopBrowser();
+  if (firefox) speaker ??= startSpeaker();
   if (windowed) desktop ??= await startDesktop();
   const own = firefox
     ? {
         browser: "firefox",
         executablePath: find("firefox-esr", "firefox"),
-        extraPrefsFirefox: { "layout.css.devPixelsPerPx": `${density}`, "layout.frame_rate": unpaced ? 2000 : -1 },
+        extraPrefsFirefox: {
+          "layout.css.devPixelsPerPx": `${density}`,
+          "layout.frame_rate": unpaced ? 2000 : -1,
+          // This mode pretends to have the focus, and turns dead keys off.
+          "focusmanager.testmode": !windowed,
+        },
       }
     : {
         executablePath: find("chromium"),

@@ -86,6 +86,7 @@ test("the other buttons, the sideways wheel, AltGr and a drag out of the game ar
   const extra = `<div id="onframe" style="position:absolute;inset:0;width:160px;height:90px"></div>`;
   const game = await probe(t, { mode: "no text", extra });
   const { mouse } = game.page;
+  await mouse.move(10, 10);
   for (const button of ["middle", "back", "forward"]) await mouse.click(10, 10, { button });
   await mouse.wheel({ deltaX: NOTCH });
   await mouse.down();

@@ -207,7 +207,9 @@ impl Driver {
     fn animate(&mut self, time: Duration) -> Result<()> {
         let settings = self.session.settings();
         // A display at the frame rate itself must not lose frames by calling a little early.
-        if time + period(settings.nominal_frame_rate()) * 3 / 10 < self.due {
+        let early = time + period(settings.nominal_frame_rate()) * 3 / 10 < self.due;
+        // Firefox still calls a hidden page now and then.
+        if early || document().hidden() {
             return Ok(());
         }
         let rate = settings.frame_rate;
