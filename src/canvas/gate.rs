@@ -7,6 +7,7 @@ use super::Canvas;
 use super::digest::{Argument, Digest};
 #[cfg(not(target_arch = "wasm32"))]
 use super::sketch::{self, GRAIN, Mark};
+use super::unseen::Unseen;
 
 /// Makes a call through the gate: `gate!("fill_rect", self.rect(pos, size, paint))`.
 ///
@@ -40,6 +41,7 @@ pub(super) struct Gate {
     /// Since the last whole `clear`, the program has chosen every pixel itself.
     pub only_pixels: bool,
     pub blind: bool,
+    pub unseen: Unseen,
     pub digest: Option<Digest>,
     #[cfg(not(target_arch = "wasm32"))]
     sketch: Option<Vec<Mark>>,
@@ -58,6 +60,7 @@ impl Gate {
             direct: [0.0; 4],
             only_pixels: true,
             blind: false,
+            unseen: Unseen::default(),
             digest: None,
             #[cfg(not(target_arch = "wasm32"))]
             sketch: None,
@@ -165,6 +168,7 @@ impl Canvas {
     #[inline(always)]
     pub(super) fn before_read(&mut self) {
         self.gate.was_read = true;
+        self.gate.unseen.note_read();
         if self.corners.spilled {
             self.restore_corners();
         }

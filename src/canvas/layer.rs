@@ -106,7 +106,12 @@ impl Canvas {
 /// ```
 impl<'a> From<&'a mut Canvas> for Sprite<'a> {
     fn from(canvas: &'a mut Canvas) -> Self {
-        canvas.before_read();
-        Self::new(canvas.lend())
+        let is_blind = canvas.gate.unseen.is_blind();
+        if !is_blind {
+            canvas.before_read();
+        }
+        let mut sprite = Self::new(canvas.lend());
+        sprite.is_blind = is_blind;
+        sprite
     }
 }

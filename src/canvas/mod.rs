@@ -33,6 +33,7 @@ mod switches;
 mod tests;
 mod text;
 mod tiles;
+pub(crate) mod unseen;
 
 pub use camera::Camera;
 pub(crate) use digest::Digest;
@@ -137,6 +138,7 @@ impl Clone for Canvas {
     fn clone(&self) -> Self {
         let mut canvas = Self::of_size(1, 1);
         self.gate.was_cloned.store(true, Ordering::Relaxed);
+        self.gate.unseen.note_read();
         canvas.gate.only_pixels = self.gate.only_pixels;
         canvas.surface = self.surface.clone();
         canvas.pixel_art = self.pixel_art;

@@ -12,6 +12,7 @@ impl Canvas {
     #[doc(alias = "background", alias = "clear_background", alias = "cls")]
     pub fn clear(&mut self, color: Color) {
         if self.is_unclipped() {
+            self.begin_afresh();
             self.forget_detail(!self.pixel_art);
         }
         self.evenly(&|canvas| gate!("clear", canvas.replace_clip(color)));
@@ -158,6 +159,7 @@ impl Canvas {
     #[cfg_attr(not(debug_assertions), inline)]
     fn color_at(&mut self, pos: Vec2) -> Option<Color> {
         self.gate.was_read = true;
+        self.gate.unseen.note_read();
         let (x, y) = index(pos, self.surface.area())?;
         if self.corners.spilled
             && let Some(pixel) = self.corners.covered(x, y)

@@ -35,6 +35,8 @@ pub struct Sprite<'a> {
     flash: Color,
     outline: Color,
     border: u16,
+    /// It is of a layer that has skipped its drawing.
+    pub(super) is_blind: bool,
 }
 
 impl<'a> Sprite<'a> {
@@ -54,6 +56,7 @@ impl<'a> Sprite<'a> {
             flash: Color::TRANSPARENT,
             outline: Color::TRANSPARENT,
             border: 0,
+            is_blind: false,
         }
     }
 
@@ -233,6 +236,9 @@ impl Canvas {
     #[inline]
     pub fn draw<'a>(&mut self, sprite: impl Into<Sprite<'a>>, pos: impl IntoVec2) {
         let (sprite, pos) = (sprite.into(), pos.into_vec2());
+        if sprite.is_blind && !self.gate.blind {
+            super::unseen::note_drawn();
+        }
         gate!("draw", self.draw_sprite(sprite, pos));
     }
 

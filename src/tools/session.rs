@@ -348,7 +348,7 @@ impl Session<dyn Program + '_> {
         if !self.is_running() {
             return Ok(());
         }
-        if self.controls.rewind_key.is_some() && !self.is_out_of_reach() {
+        if self.controls.rewind_key.is_some() && !self.is_out_of_reach(self.recording.frames) {
             self.history.remember(&mut self.engine, || Bookmark {
                 sent: self.router.sent,
                 played: self.mode.playback().map(|playback| playback.player.at),

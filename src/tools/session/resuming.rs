@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::{Mode, Session};
 use crate::audio::Cue;
+use crate::canvas::unseen;
 use crate::math::{IVec2, Vec2};
 use crate::runtime::Program;
 
@@ -48,27 +49,32 @@ impl Session<dyn Program + '_> {
         self.engine.resolution = if seen { resolution } else { IVec2::ZERO };
         self.engine.canvas.set_blind(start_again.is_some());
         self.engine.canvas.take_read();
+        // Rewind copies the state, and any layer in it.
+        let layers_too = start_again.is_some() && self.is_out_of_reach(frame);
+        unseen::set_frame(layers_too.then_some(frame));
 
         let played = catch_unwind(AssertUnwindSafe(|| self.play_recorded()));
 
         self.engine.canvas.set_blind(false);
         self.engine.resolution = resolution;
-        if self.engine.canvas.take_read() {
-            // What it read was wrong, and what it made of that cannot be taken back.
-            if let Some(start_again) = start_again {
-                return Err(start_again());
-            }
-            self.start_again = None;
+        unseen::set_frame(None);
+        let was_read = self.engine.canvas.take_read();
+        let is_last = frame == self.resume_at && matches!(played, Ok(Ok(_)));
+        // What it read was wrong, and what it made of that cannot be taken back.
+        let misled = (was_read && start_again.is_some()) || unseen::has_misled(is_last);
+        if let Some(start_again) = self.start_again.take_if(|_| was_read || misled)
+            && misled
+        {
+            return Err(start_again());
         }
         played.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
-    /// Whether this frame is too long before the end of a catch-up for rewind to reach it.
-    pub(super) fn is_out_of_reach(&self) -> bool {
+    /// Whether `frame` is too long before the end of a catch-up for rewind to reach it.
+    pub(super) fn is_out_of_reach(&self, frame: u64) -> bool {
         let settings = self.settings();
         let frames_a_tick = u64::from(settings.nominal_frame_rate() / settings.tick_rate) + 1;
-        self.progress().is_some()
-            && self.recording.frames + settings.rewind * frames_a_tick < self.resume_at
+        self.progress().is_some() && frame + settings.rewind * frames_a_tick < self.resume_at
     }
 
     fn go_live(&mut self) -> Result<()> {
