@@ -89,7 +89,11 @@ fn draw_problem(screen: &mut Canvas, size: Vec2, problem: &str) {
     let inner = size.x - 2.0 * (MARGIN + PADDING.x);
     let even = Font::pixel();
     let loud = TextStyle::new(ALARM).size(15).wrap(inner);
-    let quiet = TextStyle::new(Color::WHITE).font(&even);
+    // Its pixels must be whole numbers of the screen's.
+    let zoom = screen.size().x / size.x;
+    let quiet = TextStyle::new(Color::WHITE)
+        .font(&even)
+        .size(13.0 * zoom.round() / zoom);
     let below = loud.measure(&headline).y + PADDING.y;
     let height = below
         + if rest.is_empty() {

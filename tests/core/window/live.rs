@@ -155,7 +155,7 @@ const CARRIED: [&str; 5] = ["roll", "steps", "level", "held", "hard"];
 fn any_edit_goes_on_in_the_same_window_whether_the_run_is_replayed_or_kept() {
     for keeping in ["", ".keep_state()"] {
         let game = Project::run(&format!(".background(None){keeping}"));
-        game.send("mousemove 100 17 click 1 mousemove 300 150 mousedown 3 sleep 0.1 mouseup 3");
+        game.send("mousemove 45 14 click 1 mousemove 300 150 mousedown 3 sleep 0.1 mouseup 3");
         game.send("key space space keydown a");
         game.until("held", 1);
         let (before, ticks, place) = (game.values(CARRIED), game.value("ticks"), game.place());

@@ -168,7 +168,13 @@ impl Drop for Build {
 fn first_error(mut lines: impl Iterator<Item = String>) -> String {
     let is_error = |line: &String| line.starts_with("error");
     let mut error = Vec::from_iter(lines.find(is_error));
-    let more = (lines.by_ref()).take_while(|line| !line.trim().is_empty() && !is_error(line));
+    // Notes that stand apart are mostly about other people's files.
+    let ends = |line: &str| {
+        ["error", "help:", "note:"]
+            .iter()
+            .any(|end| line.starts_with(end))
+    };
+    let more = (lines.by_ref()).take_while(|line| !line.trim().is_empty() && !ends(line));
     error.extend(more);
     lines.for_each(drop);
     error.join("\n")

@@ -5,6 +5,7 @@ use std::io::{self, PipeWriter, Read, Write};
 use std::process::{self, Child, Command};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result};
@@ -74,6 +75,8 @@ impl ToWindow {
             let mut lifeline = take(lifeline)?;
             thread::spawn(move || {
                 let _ = lifeline.read_to_end(&mut Vec::new());
+                // Time for the destroy hooks, unless the game has hung.
+                thread::sleep(Duration::from_secs(2));
                 process::exit(1);
             });
             Ok(Self {

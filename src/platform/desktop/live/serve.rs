@@ -41,8 +41,11 @@ pub(super) fn serve(
     server.send(&Reply::Ready(VERSION.into(), Shape::of(session.settings())))?;
     let mut ending: Option<Ending> = None;
     loop {
-        let request = link::receive(&mut link.requests).context("the live window is gone")?;
-        let request = Decoder::default().decode(request)?;
+        let request = match link::receive(&mut link.requests) {
+            Ok(request) => Decoder::default().decode(request)?,
+            // The window's process has been killed.
+            Err(_) => Request::End,
+        };
         if matches!(request, Request::End) {
             let ending = session.finish(ending.unwrap_or(Ok(Ok(()))));
             return ending.unwrap_or_else(|panic| resume_unwind(panic));
@@ -67,7 +70,8 @@ pub(super) fn serve(
             }
         };
         if let Some(failure) = failure {
-            server.send(&failure)?;
+            // If the window is gone, the next request says so.
+            let _ = server.send(&failure);
         } else if is_frame {
             hint.frame_took(
                 now() - start,

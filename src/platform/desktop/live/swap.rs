@@ -205,9 +205,10 @@ impl Run {
             }
             Some(Reply::Failed(why)) => (self.next, self.refusal) = (None, Some(why)),
             Some(Reply::Quit) => self.refuse("the new build quits at once, and was dropped".into()),
-            _ if next.silence() > self.patience => self.refuse(
-                "the new build hangs, and was dropped; F5 starts it afresh, however slow".into(),
-            ),
+            _ if next.silence() > self.patience => {
+                self.patience *= 2;
+                self.refuse("the new build hangs; if it is only slow, save again".into());
+            }
             _ => {}
         }
         if (self.next.as_ref()).is_some_and(|next| next.status == Status::Idle) {

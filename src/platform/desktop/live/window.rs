@@ -140,7 +140,13 @@ impl Live {
 
     /// Spends the time between frames on saves, builds and swaps. A new picture cuts it short.
     fn work_for(&mut self, time: Duration) {
-        let end = Instant::now() + time;
+        // With no limit on frames, a game that plays none would make this loop spin.
+        let idle = if self.run.has_stopped() {
+            LOOK
+        } else {
+            Duration::ZERO
+        };
+        let end = Instant::now() + time.max(idle);
         loop {
             self.tend_build();
             self.run.listen(&self.step.input);
