@@ -42,8 +42,9 @@ main=examples/$example.rs
 [ -f "$main" ] || main=examples/$example/main.rs
 if [ "$task" = keep ]; then
     for file in $(find examples/"$example"* -name '*.rs'); do
-        grep -q Serialize "$file" ||
-            sed -i -E 's/^(pub )?(struct|enum) /#[derive(serde::Serialize, serde::Deserialize)]\n&/' "$file"
+        awk '/^(pub )?(struct|enum) / && last !~ /Serialize/ {
+            print "#[derive(serde::Serialize, serde::Deserialize)]" } { print; last = $0 }' "$file" >derived
+        mv derived "$file"
     done
     sed -i 's/\.build()/.keep_state().build()/' "$main"
 fi
