@@ -20,6 +20,8 @@ pages! {
     drawing "../docs/drawing.md"
     gamepads "../docs/gamepads.md"
     performance "../docs/performance.md"
+    #[cfg(feature = "save")]
+    live "../docs/live.md"
     the_loop "../docs/loop.md"
     #[cfg(feature = "tiled")]
     maps "../docs/maps.md"

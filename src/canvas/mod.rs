@@ -26,6 +26,8 @@ mod sharp;
 #[cfg(not(target_arch = "wasm32"))]
 mod sketch;
 mod sprite;
+#[cfg(feature = "save")]
+mod stored;
 mod stroke;
 mod stroker;
 mod switches;

@@ -48,6 +48,13 @@ impl Router {
         self.sent.follow(events, &mut self.scratch);
     }
 
+    /// Counts all that has happened as told.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn drop_backlog(&mut self) {
+        self.held_back.clear();
+        self.sent = self.real;
+    }
+
     /// Takes note of events that the game is not to see.
     pub fn skip(&mut self, events: &[Event]) {
         self.real.follow(events, &mut self.scratch);

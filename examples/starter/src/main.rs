@@ -42,6 +42,7 @@ fn app() -> Result<App<'static, World>> {
     };
     Ok(AppBuilder::new(world)
         .title("My game")
+        .live(true)
         .size(SIZE.x, SIZE.y)
         .scale(3)
         .pixel_art(true)

@@ -225,6 +225,10 @@ impl Run {
             Some(game) if game.status == Status::Busy => self.hear_playing(FRAME_WAIT),
             _ => {}
         }
+        // The press that made a game fail or hang, and all that followed, must not reach the next.
+        if (self.playing.as_ref()).is_some_and(|game| game.status != Status::Idle) {
+            self.router.drop_backlog();
+        }
         let mut handover = self.past.clone();
         Devices::new(Vec2::ZERO).changes_to(&self.router.sent, &mut handover.devices);
         if handover.snapshot.is_some() {
