@@ -4,6 +4,8 @@
 pub(super) mod handover;
 mod replaying;
 mod resuming;
+#[cfg(test)]
+mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
