@@ -10,9 +10,10 @@ use serde_bytes::ByteBuf;
 
 use super::folder::load_again;
 use crate::audio::Sound;
-use crate::canvas::Image;
+use crate::canvas::{Font, Image, Link, Recipe};
 use crate::kit::animation::{Animation, Frame, Timeline};
 use crate::kit::{Tile, Tilemap};
+use crate::math::Vec2;
 use crate::raster::Area;
 use crate::storage::{Origin, Reloadable};
 
@@ -45,6 +46,7 @@ macro_rules! by_way_of {
 }
 
 by_way_of!(Image, pack_image, unpack_image);
+by_way_of!(Font, pack_font, unpack_font);
 by_way_of!(Sound, pack_sound, unpack_sound);
 by_way_of!(Animation, pack_animation, unpack_animation);
 by_way_of!(Tilemap, pack_map, unpack_map);
@@ -103,6 +105,48 @@ fn unpack_image((stored, part): PlainImage) -> Result<Image> {
             bottom,
         },
     ))
+}
+
+/// One of a font's chain.
+#[derive(Serialize, Deserialize)]
+enum PlainFace {
+    Smooth,
+    Pixel,
+    Tiny,
+    Bytes(Stored<ByteBuf>),
+    Grid(Image, Vec2, String),
+}
+
+fn pack_font(font: &Font) -> Vec<PlainFace> {
+    let pack = |link: &Link| match link {
+        Link::Smooth => PlainFace::Smooth,
+        Link::Pixel => PlainFace::Pixel,
+        Link::Tiny => PlainFace::Tiny,
+        Link::Own(face, Recipe::File) => PlainFace::Bytes(stored(face.handle(), ByteBuf::new)),
+        Link::Own(_, Recipe::Bytes(bytes)) => PlainFace::Bytes(Stored::Made(bytes.to_vec().into())),
+        Link::Own(_, Recipe::Grid(sheet, cell, characters)) => {
+            PlainFace::Grid(sheet.clone(), *cell, characters.clone())
+        }
+    };
+    font.links.iter().map(pack).collect()
+}
+
+fn unpack_font(faces: Vec<PlainFace>) -> Result<Font> {
+    let fonts = faces.into_iter().map(|face| match face {
+        PlainFace::Smooth => Ok(Font::default()),
+        PlainFace::Pixel => Ok(Font::pixel()),
+        PlainFace::Tiny => Ok(Font::tiny()),
+        PlainFace::Bytes(Stored::File(origin)) => load_again(origin),
+        #[cfg(feature = "ttf")]
+        PlainFace::Bytes(Stored::Made(bytes)) => Font::from_bytes(&bytes),
+        #[cfg(not(feature = "ttf"))]
+        PlainFace::Bytes(Stored::Made(_)) => {
+            anyhow::bail!("TrueType fonts need onframe's `ttf` feature")
+        }
+        PlainFace::Grid(sheet, cell, characters) => Font::from_grid(&sheet, cell, &characters),
+    });
+    let chain = fonts.reduce(|chain, next| Ok(chain?.fallback(&next?)));
+    chain.unwrap_or_else(|| anyhow::bail!("a font has no faces"))
 }
 
 /// The rate, and left and right levels.

@@ -152,3 +152,32 @@ fn a_bad_bmfont_is_an_error_that_names_it_and_the_cause_and_never_a_panic() {
         }
     }
 }
+
+#[test]
+#[cfg(all(feature = "save", feature = "ttf"))]
+fn every_kind_of_font_comes_back_through_serde_and_a_file_goes_by_its_name() -> Result<()> {
+    let folder = Folder::new();
+    let fonts = [
+        Font::from_grid(&image(&PAGE), (2, 2), "12")?,
+        Font::from_bytes(include_bytes!("../files/han.ttc"))?,
+        load(&folder, FNT)?,
+        Font::tiny(),
+        Font::default(),
+        Font::pixel(),
+    ];
+    let chain = fonts.into_iter().reduce(|a, b| a.fallback(&b)).unwrap();
+    let text = ron::to_string(&chain)?;
+    let look = |font| {
+        drawn(200, 40, |c| {
+            c.text("2中Жé∑┼", (0, 0), PLAIN.font(font).size(26))
+        })
+    };
+    let back: Font = ron::from_str(&text)?;
+    assert!(look(&back) == look(&chain));
+    fs::remove_file(folder.0.join("game.fnt"))?;
+    assert_fails(
+        ron::from_str::<Font>(&text).map_err(Into::into),
+        &["game.fnt"],
+    );
+    Ok(())
+}
