@@ -36,10 +36,7 @@ impl Cache {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
         let mut slot =
             ((key.how.wrapping_mul(ODD) ^ key.what).wrapping_mul(ODD) >> (64 - SLOT_BITS)) as usize;
-        loop {
-            let Some(index) = (self.slots[slot] as usize).checked_sub(1) else {
-                break;
-            };
+        while let Some(index) = (self.slots[slot] as usize).checked_sub(1) {
             let found = self.entries[index].0;
             if found.what == key.what && found.how == key.how {
                 return self.entries[index].1.as_ref();

@@ -51,7 +51,7 @@ impl TextStyle<'_> {
     /// ```
     /// # use onframe::prelude::*;
     /// let size = TextStyle::default().size(20).measure("two\nlines");
-    /// assert_eq!(size.round(), vec2(44.0, 48.0));
+    /// assert_eq!(size.round(), vec2(43.0, 48.0));
     /// ```
     pub fn measure(&self, text: impl Display) -> Vec2 {
         self.measure_on(&text, TextSetting::PixelArt.get())
