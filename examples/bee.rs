@@ -13,6 +13,7 @@ struct Garden {
 fn app() -> App<'static, Garden> {
     AppBuilder::new(Garden::default())
         .title("Bee")
+        .live(true)
         .background(Color::SEA_GREEN)
         .on_init_with(|garden, ctx| garden.bee = ctx.size() / 2.0)
         .on_update_with(fly)
@@ -62,7 +63,7 @@ fn gather(garden: &mut Garden, ctx: &mut Ctx) {
 
 fn draw_flower_and_score(garden: &mut Garden, canvas: &mut Canvas) {
     for petal in 0..6 {
-        let way = Vec2::from_angle(petal as f32 / 6.0 * std::f32::consts::TAU);
+        let way = Vec2::from_angle(petal as f32 / 6.0 * TAU);
         canvas.fill_circle(garden.flower + way * 14.0, 9, Color::PINK);
     }
     canvas.fill_circle(garden.flower, 8, Color::ORANGE);
@@ -123,5 +124,13 @@ fn flying_to_the_flower_scores() -> Result<()> {
     game.press(MouseButton::Left);
     game.step(120)?;
     assert_eq!(game.state().score, 1);
+    Ok(())
+}
+
+#[test]
+fn five_flowers_can_be_gathered() -> Result<()> {
+    Playtest::new(app)
+        .reach("five flowers", |garden| garden.score == 5)
+        .run()?;
     Ok(())
 }

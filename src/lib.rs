@@ -32,9 +32,9 @@
 //! | read input, time and random numbers | [`Ctx`], [`Key`], [`MouseButton`], [`PadButton`], [`Event`] |
 //! | draw shapes, images and text | [`Canvas`], [`Color`], [`Sprite`], [`TextStyle`], [`Camera`] |
 //! | load files | [`assets!`], [`Image`], [`Animation`], [`Tilemap`], [`Font`] |
-//! | move things | [`Vec2`], [`Rect`], [`Circle`], [`Timer`], [`ease`], [`Tilemap::move_and_slide`] |
+//! | move things | [`Vec2`], [`Rect`], [`Circle`], [`Timer`], [`ease`], [`noise`], [`Tilemap::move_and_slide`] |
 //! | make sound | [`Sound`], [`Ctx::play`] |
-//! | tune with sliders and plots | [`Ui`] |
+//! | add sliders, plots, menus and text fields | [`Ui`] |
 //! | test | [`Headless`], [`Playtest`] |
 //!
 //! Calls take any [`Number`], and any pair of numbers as a point ([`IntoVec2`]), with no casts.
@@ -43,16 +43,17 @@
 //!
 //! # Features
 //!
-//! With none, there is a window, drawing, PNG, BMP, the built-in font, sliders, tests and replays.
+//! With none, there is a window, drawing, PNG, BMP, text, widgets, tests, replays, live coding and
+//! the playtest.
 //!
 //! | feature | adds | to build on Debian or Ubuntu |
 //! |---|---|---|
-//! | `audio` | the speaker; WAV, Ogg Vorbis and MP3 files | `libasound2-dev pkg-config` |
+//! | `audio` | the speaker; WAV, Ogg Vorbis, FLAC and MP3 files | `libasound2-dev pkg-config` |
 //! | `gamepad` | real gamepads | `libudev-dev pkg-config` |
 //! | `save` | `Ctx::save` and `Ctx::load` | |
 //! | `tiled` | maps from Tiled | |
 //! | `aseprite` | images and animations from Aseprite | |
-//! | `ttf` | TrueType and OpenType fonts | |
+//! | `ttf` | TrueType and OpenType fonts, every script, and the system's fonts | |
 //! | `jpeg` | JPEG images | |
 //! | `gif` | GIF images and animations; capturing a run as a GIF | |
 //! | `full` | all of the above | |
