@@ -22,9 +22,29 @@ pub(crate) struct Digest {
 pub(super) struct Rough {
     steps: f64,
     pub places: u64,
-    pub text: u64,
+    /// A hash of the text without its whole numbers, and one of each of those. Any may be 0.
+    pub text: [u64; 5],
     /// The numbers' orders of magnitude.
     pub bulk: u64,
+}
+
+impl Rough {
+    fn add_text(&mut self, text: &str) {
+        self.text[0] = mix(self.text[0], 0);
+        for run in text
+            .as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+        {
+            let unused = self.text.iter().position(|&hash| hash == 0);
+            let part = if run[0].is_ascii_digit() {
+                unused.unwrap_or(4)
+            } else {
+                0
+            };
+            self.text[part] =
+                (run.iter()).fold(self.text[part], |hash, &byte| mix(hash, byte.into()));
+        }
+    }
 }
 
 const fn mix(hash: u64, word: u64) -> u64 {
@@ -114,7 +134,7 @@ arguments! {
     f32: |number, digest| digest.add(*number as f64);
     str: |text, digest| match &mut digest.rough {
         None => digest.word(Digest::name(text)),
-        Some(rough) => rough.text = mix(rough.text, Digest::name(text)),
+        Some(rough) => rough.add_text(text),
     };
     Vec2: |point, digest| digest.add((point.x, point.y));
     Rect: |rect, digest| digest.add((rect.pos, rect.size));

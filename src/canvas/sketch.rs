@@ -20,17 +20,22 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
-    /// One mark for all the text that `add` adds, if there is any.
-    pub fn of(add: impl FnOnce(&mut Digest)) -> Option<Self> {
+    /// Marks for all the text that `add` adds.
+    pub fn of_text(add: impl FnOnce(&mut Digest)) -> impl Iterator<Item = Self> {
         let mut digest = Digest::rough(1.0);
         add(&mut digest);
-        let (kind, Rough { text, .. }) = (0, digest.rough?);
-        (text != 0).then_some(Self {
-            kind,
-            fact: text,
-            places: 0,
-        })
+        text_marks(0, digest.rough.unwrap_or_default())
     }
+}
+
+/// The words are one kind, and each number another, so that "score 470 lives 2" tells two things.
+fn text_marks(kind: u64, Rough { places, text, .. }: Rough) -> impl Iterator<Item = Mark> {
+    let parts = (0..).zip(text).filter(|&(_, fact)| fact != 0);
+    parts.map(move |(part, fact)| Mark {
+        kind: kind ^ part << 56,
+        fact,
+        places: if part == 0 { places } else { 0 },
+    })
 }
 
 #[inline(never)]
@@ -48,18 +53,21 @@ pub(super) fn add(marks: &mut Vec<Mark>, grain: f64, name: u64, arguments: &[&dy
             bulk = last;
         }
     }
-    let Rough { places, text, .. } = digest.rough.unwrap_or_default();
-    digest.word(if text == 0 { bulk } else { 0 });
-    let mut kind = digest.finish();
-    while text != 0 && marks.iter().any(|mark| mark.kind == kind) {
-        kind = kind.wrapping_add(1);
-    }
-    let fact = text.max(1);
-    if let Some(mark) = marks.iter_mut().rfind(|mark| mark.kind == kind) {
-        mark.fact = mark.fact.wrapping_add(fact);
-        mark.places = mark.places.wrapping_add(places);
-    } else if marks.len() < MOST_KINDS {
-        marks.push(Mark { kind, fact, places });
+    let rough @ Rough { places, .. } = digest.rough.unwrap_or_default();
+    let has_room = marks.len() < MOST_KINDS;
+    if rough.text[0] == 0 {
+        digest.word(bulk);
+        let (kind, fact) = (digest.finish(), 1);
+        if let Some(mark) = marks.iter_mut().rfind(|mark| mark.kind == kind) {
+            (mark.fact, mark.places) = (mark.fact + 1, mark.places.wrapping_add(places));
+        } else if has_room {
+            marks.push(Mark { kind, fact, places });
+        }
+    } else if has_room {
+        while marks.iter().any(|mark| mark.kind == digest.finish()) {
+            digest.word(0);
+        }
+        marks.extend(text_marks(digest.finish(), rough));
     }
 }
 
@@ -75,15 +83,14 @@ mod tests {
             canvas.start_digest();
             canvas.fill_rect((hero, 5), (8, 8), Color::WHITE);
             (0..coins).for_each(|coin| canvas.fill_circle((20 * coin, 50), 3, Color::GOLD));
-            canvas.text(score, (0, 0), Color::WHITE);
-            canvas.text("lives", (0, 20), Color::WHITE);
-            <[_; 4]>::try_from(canvas.take_sketch()).unwrap()
+            canvas.text(format_args!("score {score} lives 3"), (0, 0), Color::WHITE);
+            <[_; 5]>::try_from(canvas.take_sketch()).unwrap()
         };
         let usual = sketch(11.0, 3, 0);
-        let changed = |other: [_; 4]| (0..4).filter(move |&kind| other[kind] != usual[kind]);
+        let changed = |other: [_; 5]| (0..5).filter(move |&kind| other[kind] != usual[kind]);
         assert_eq!((usual[0].fact, usual[1].fact), (1, 3));
         assert_eq!(changed(sketch(19.0, 3, 0)).count(), 0);
         assert!(changed(sketch(21.0, 3, 0)).eq([0]));
-        assert!(changed(sketch(11.0, 2, 10)).eq([1, 2]));
+        assert!(changed(sketch(11.0, 2, 10)).eq([1, 3]));
     }
 }

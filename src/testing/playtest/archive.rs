@@ -4,82 +4,20 @@
 //! makes a place is a guess, so several guesses run side by side, each with groups of its own: a
 //! clock or a cloud of sparks is always somewhere new, and must not crowd out the hero or the score.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
-use std::hash::{BuildHasherDefault, Hasher};
-
 use super::job::View;
+use super::places::{Numbers, Places, Spot, Way, number, pair};
 use super::step::{Step, frames, is_press, presses};
-use crate::canvas::Digest;
 use crate::math::Rng;
 
-/// Past these a family of places, or the whole archive, starts again. They bound its memory.
-const MOST_PLACES: usize = 100_000;
+/// Past these the search starts again. They bound its memory.
 const MOST_STEPS: usize = 4_000_000;
+const MOST_KINDS: usize = 10_000;
 
-/// A group with this many places is noise.
-const NOISE: usize = 8_000;
-
-/// The guesses at what makes a place.
-#[derive(Clone, Copy, PartialEq)]
-enum Guess {
-    /// The user's own.
-    Explored,
-    /// What a text says, or how many things of a kind there are.
-    Fact,
-    /// All the facts that seldom change: the room, the key, the bricks that are left.
-    Situation,
-    /// Roughly where the things of one kind are, or the picture in a few blocks.
-    Layout,
-    /// The same, counted afresh in each situation.
-    LayoutInSituation,
-}
-
-/// Each guess, and its share of the search.
-const SHARES: [(Guess, u64); 5] = [
-    (Guess::Explored, 10),
-    (Guess::Fact, 4),
-    (Guess::Situation, 2),
-    (Guess::Layout, 3),
-    (Guess::LayoutInSituation, 4),
-];
-
-/// The first `steps` steps of a branch. The default is the start of the game.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Spot {
-    branch: u32,
-    steps: u32,
-}
-
+/// Some steps, and the spot that they go on from.
 #[derive(Default)]
 struct Branch {
     from: Spot,
     steps: Vec<Step>,
-}
-
-struct Place {
-    way: Spot,
-    presses: u32,
-    frames: u32,
-    visits: u32,
-    /// The last run that came by. Each counts once.
-    run: u32,
-}
-
-#[derive(Default)]
-struct Group {
-    /// Each place under a count of its visits that may be too low. Of equals the newest is first.
-    queue: BinaryHeap<(Reverse<u32>, u32)>,
-    size: usize,
-    tries: u32,
-}
-
-#[derive(Default)]
-struct Family {
-    place_numbers: Numbers,
-    places: Vec<Place>,
-    group_numbers: Numbers,
-    groups: Vec<Group>,
 }
 
 /// What is known of one kind of thing on the screen.
@@ -89,17 +27,24 @@ struct Kind {
     view: u64,
     fact: u64,
     places: u64,
-    /// In how many views it was, and in how many of those its fact was not as in the view before.
-    shown: u32,
-    changed: u32,
+    /// In how many views it was, and in how many of those its fact or its places had changed.
+    shown: u64,
+    changed: u64,
+    moved: u64,
     /// How many different ones it has had.
     facts: u32,
     layouts: u32,
 }
 
 impl Kind {
-    fn is_steady(&self) -> bool {
+    /// Like a level's number or the keys that are left, and unlike a clock or the count of sparks.
+    fn has_calm_fact(&self) -> bool {
         self.facts <= 32 && self.changed <= 4 + self.shown / 8
+    }
+
+    /// Like a hero or some crates, and unlike bullets.
+    fn has_calm_layout(&self) -> bool {
+        self.layouts <= 500 || self.moved <= self.shown / 12
     }
 }
 
@@ -109,11 +54,30 @@ pub(super) struct Archive {
     thrifty: bool,
     branches: Vec<Branch>,
     stored_steps: usize,
-    families: [Family; SHARES.len()],
+    /// The user's own guess.
+    explored: Places,
+    /// For each kind, what its text says or how many there are.
+    facts: Places,
+    /// For each kind, roughly where they are; and the picture in a few blocks.
+    layouts: Places,
+    /// All the calm facts and layouts at once.
+    scenes: Places,
+    /// For each fact that the search has gone back to, the scenes in which it holds.
+    around: Places,
     kind_numbers: Numbers,
     kinds: Vec<Kind>,
     runs: u32,
     views: u64,
+}
+
+/// What a run added.
+#[derive(Default)]
+pub(super) struct News {
+    pub scenes: u32,
+    /// The number of steps after which each new calm fact showed.
+    pub facts: Vec<usize>,
+    /// The steps up to here are the best way to some place.
+    needed: usize,
 }
 
 impl Archive {
@@ -126,133 +90,114 @@ impl Archive {
     }
 
     pub fn is_full(&self) -> bool {
-        self.stored_steps > MOST_STEPS || self.kinds.len() > MOST_PLACES
+        self.stored_steps > MOST_STEPS || self.kinds.len() > MOST_KINDS
     }
 
-    /// Takes in a run that left `from` at step `first`, and gives `lucky` the number of steps after
-    /// which each new fact showed.
-    pub fn add(
-        &mut self,
-        from: Spot,
-        (steps, first): (&[Step], usize),
-        views: &[View],
-        lucky: &mut dyn FnMut(usize),
-    ) {
+    /// Takes in a run whose first `old` steps are the way to `from`.
+    pub fn add(&mut self, from: Spot, steps: &[Step], old: usize, views: &[View]) -> News {
         (self.runs, self.views) = (self.runs + 1, self.views + 1);
-        let (branch, mut needed) = (self.branches.len() as u32, first);
-        let mut here = Place {
-            way: from,
-            presses: if self.thrifty {
-                presses(&steps[..first]) as u32
-            } else {
-                0
-            },
-            frames: frames(&steps[..first]) as u32,
-            visits: 0,
+        let mut way = Way {
+            spot: from,
+            presses: presses(&steps[..if self.thrifty { old } else { 0 }]) as u32,
+            frames: frames(&steps[..old]) as u32,
             run: self.runs,
         };
-        let (mut at, mut last_situation) = (first, None);
+        let (mut news, mut done) = (News::default(), old);
         for view in views {
-            for step in at..view.steps {
-                here.presses += u32::from(self.thrifty && is_press(&steps[step..]));
-                here.frames += u32::from(steps[step].wait);
+            for step in done..view.steps {
+                way.presses += u32::from(self.thrifty && is_press(&steps[step..]));
+                way.frames += u32::from(steps[step].wait);
             }
-            let (is_first, steps) = (at == first, (view.steps - first) as u32);
-            (at, here.way) = (view.steps, Spot { branch, steps });
-            let (kept, new_fact) = self.add_view(view, &here, is_first, &mut last_situation);
-            if kept {
-                needed = at;
-            }
-            if new_fact {
-                lucky(at);
-            }
+            way.spot = Spot {
+                branch: self.branches.len() as u32,
+                steps: (view.steps - old) as u32,
+            };
+            self.add_view(view, way, done == old, &mut news);
+            done = view.steps;
         }
-        if needed > first {
-            let steps = steps[first..needed].to_vec();
+        if news.needed > old {
+            let steps = steps[old..news.needed].to_vec();
             // A branch takes about as much memory as eight steps.
             self.stored_steps += steps.len() + 8;
             self.branches.push(Branch { from, steps });
         }
+        news
     }
 
-    /// Tells whether `here` is now the way to any place, and whether a steady fact was new.
-    fn add_view(
-        &mut self,
-        view: &View,
-        here: &Place,
-        is_first: bool,
-        last_situation: &mut Option<u64>,
-    ) -> (bool, bool) {
+    fn add_view(&mut self, view: &View, way: Way, is_first: bool, news: &mut News) {
         self.views += 1;
-        let (mut kept, mut new_fact, mut situation) = (false, false, 0_u64);
-        let families = &mut self.families;
-        let mut visit = |guess: Guess, group: u64, place: u64| {
-            let (is_new, is_best) = families[guess as usize].visit(group, place, here, guess);
-            kept |= is_best;
+        let mut visit = |places: &mut Places, group: u64, place: u64, most: usize| {
+            let (is_new, is_best) = places.visit(group, place, way, most);
+            if is_best {
+                news.needed = view.steps;
+            }
             u32::from(is_new)
         };
-        let mut moved = Vec::new();
+        let (mut scene, mut everything, mut new_fact) = (0_u64, 0_u64, false);
+        let mut anything_changed = is_first;
         for mark in &view.marks {
-            let number = number(
-                &mut self.kind_numbers,
-                mark.kind,
-                &mut self.kinds,
-                Kind::default,
-            );
-            let kind = &mut self.kinds[number];
-            let stayed = kind.view + 1 == self.views;
+            let kinds = &mut self.kinds;
+            let number = number(&mut self.kind_numbers, mark.kind, kinds, Kind::default);
+            let kind = &mut kinds[number];
+            let (stayed, counts) = (kind.view + 1 == self.views, u64::from(!is_first));
             if !stayed || kind.fact != mark.fact {
-                let is_new = visit(Guess::Fact, mark.kind, mark.fact);
-                kind.facts += is_new;
-                kind.changed = kind.changed.saturating_add(u32::from(!is_first));
-                new_fact |= is_new > 0 && kind.is_steady();
+                let is_new = visit(&mut self.facts, mark.kind, mark.fact, 4_000);
+                (kind.facts, kind.changed) = (kind.facts + is_new, kind.changed + counts);
+                new_fact |= is_new > 0 && kind.has_calm_fact();
+                anything_changed = true;
             }
             if !stayed || kind.places != mark.places {
-                kind.layouts += visit(Guess::Layout, mark.kind, mark.places);
-                if !is_first && kind.layouts < 2_000 {
-                    moved.push(mark);
-                }
+                kind.layouts += visit(&mut self.layouts, mark.kind, mark.places, 4_000);
+                kind.moved += counts;
+                anything_changed = true;
             }
-            if kind.is_steady() {
-                situation = situation.wrapping_add(pair(mark.kind, mark.fact));
+            (kind.view, kind.shown) = (self.views, kind.shown + counts);
+            (kind.fact, kind.places) = (mark.fact, mark.places);
+            if kind.has_calm_fact() {
+                let layout = if kind.has_calm_layout() {
+                    mark.places
+                } else {
+                    0
+                };
+                scene = scene.wrapping_add(pair(pair(mark.kind, mark.fact), layout));
             }
-            kind.shown = kind.shown.saturating_add(u32::from(!is_first));
-            (kind.view, kind.fact, kind.places) = (self.views, mark.fact, mark.places);
-        }
-        if last_situation.replace(situation) != Some(situation) {
-            new_fact |= visit(Guess::Situation, 0, situation) > 0;
-        }
-        for mark in moved {
-            visit(
-                Guess::LayoutInSituation,
-                pair(situation, mark.kind),
-                mark.places,
-            );
+            everything = everything.wrapping_add(pair(mark.kind, mark.places));
         }
         if view.picture != 0 {
-            visit(Guess::Layout, 0, view.picture);
+            visit(&mut self.layouts, 0, view.picture, 4_000);
         }
         if view.explored != 0 {
-            visit(Guess::Explored, 0, view.explored);
+            news.scenes += visit(&mut self.explored, 0, view.explored, usize::MAX);
         }
-        (kept, new_fact)
+        if anything_changed {
+            news.scenes += visit(&mut self.scenes, 0, scene, usize::MAX);
+            let facts = view.marks.iter().map(|mark| pair(mark.kind, mark.fact));
+            for fact in facts.chain([pair(0, view.explored)]) {
+                if self.around.has_group(fact) {
+                    visit(&mut self.around, fact, scene, 4_000);
+                    // Where little is calm, any variety is better than none.
+                    visit(&mut self.around, fact, everything, 100);
+                }
+            }
+        }
+        news.facts.extend(new_fact.then_some(view.steps));
     }
 
     /// Where the next `tries` runs should start.
     pub fn choose(&mut self, rng: &mut Rng, tries: u32) -> Spot {
-        let total = SHARES.iter().map(|(_, share)| share).sum();
         let chosen = (0..32).find_map(|_| {
-            let mut roll = rng.below(total);
-            let mut shares = SHARES.iter();
-            let (guess, _) = shares.find(|(_, share)| {
-                let hit = roll < *share;
-                roll = roll.saturating_sub(*share);
-                hit
-            })?;
-            self.families[*guess as usize].choose(rng, tries, self.runs, *guess)
+            let (places, is_fact) = match rng.below(24) {
+                ..12 => (&mut self.explored, true),
+                12..19 => (&mut self.facts, true),
+                19..22 => (&mut self.scenes, false),
+                _ => (&mut self.layouts, false),
+            };
+            let (fact, spot) = places.choose(rng, tries, self.runs)?;
+            let nearby = (is_fact && rng.below(4) > 0).then(|| self.around.choose_in(fact, tries));
+            Some(nearby.flatten().unwrap_or(spot))
         });
         // The place may be past saving, in mid fall or on the last life.
-        let most = [1, 1, 1, 8, 40, 200][rng.below(6) as usize];
+        let most = [1, 1, 1, 1, 8, 8, 40, 200][rng.below(8) as usize];
         let (mut spot, mut back) = (chosen.unwrap_or_default(), rng.below(most) as u32);
         while back > spot.steps && spot.branch > 0 {
             (back, spot) = (back - spot.steps, self.branches[spot.branch as usize].from);
@@ -274,138 +219,7 @@ impl Archive {
 
     /// The way to the place that takes longest to get to, by the best guess that there is.
     pub fn furthest(&self) -> Vec<Step> {
-        let guesses = [Guess::Explored, Guess::LayoutInSituation, Guess::Layout];
-        let furthest = guesses.into_iter().find_map(|guess| {
-            let places = self.families[guess as usize].places.iter();
-            places.max_by_key(|place| place.frames)
-        });
-        furthest.map_or(Vec::new(), |place| self.steps_to(place.way))
-    }
-}
-
-impl Family {
-    /// Tells whether the place is new, and whether `here` is now the best way to it.
-    fn visit(&mut self, group: u64, place: u64, here: &Place, guess: Guess) -> (bool, bool) {
-        let key = pair(group, place);
-        let known = self.place_numbers.get(&key).copied();
-        let mut requeue = known.is_none();
-        if let Some(known) = known {
-            let place = &mut self.places[known as usize];
-            place.visits += u32::from(std::mem::replace(&mut place.run, here.run) != here.run);
-            if (here.presses, here.frames) >= (place.presses, place.frames) {
-                return (false, false);
-            }
-            // With a press to spare, all that lies beyond it is worth another try.
-            requeue = here.presses < place.presses;
-            let visits = if requeue { 0 } else { place.visits };
-            *place = Place { visits, ..*here };
-        } else if self.places.len() >= MOST_PLACES {
-            *self = Self::default();
-        }
-        if requeue {
-            let group = number(
-                &mut self.group_numbers,
-                group,
-                &mut self.groups,
-                Group::default,
-            );
-            let group = &mut self.groups[group];
-            if known.is_none() && group.size >= NOISE && guess.can_be_noise() {
-                return (false, false);
-            }
-            let number = number(&mut self.place_numbers, key, &mut self.places, || Place {
-                ..*here
-            });
-            group.queue.push((Reverse(0), number as u32));
-            group.size += usize::from(known.is_none());
-        }
-        (known.is_none(), true)
-    }
-
-    /// The least visited place of a group that has not had many tries.
-    fn choose(&mut self, rng: &mut Rng, tries: u32, runs: u32, guess: Guess) -> Option<Spot> {
-        let (count, mut best) = (self.groups.len() as u64, None::<usize>);
-        for _ in 0..count.min(3) {
-            // The newest groups are likeliest to be where the game has got to.
-            let among = if rng.below(3) == 0 {
-                count.min(16)
-            } else {
-                count
-            };
-            let number = (count - 1 - rng.below(among)) as usize;
-            let group = &mut self.groups[number];
-            let is_noise = group.size >= NOISE && guess.can_be_noise();
-            let is_dull = group.least_visits(&self.places) > 4 + runs / 16;
-            if !is_noise && !is_dull {
-                let tries = group.tries;
-                best = best
-                    .filter(|&best| self.groups[best].tries <= tries)
-                    .or(Some(number));
-            }
-        }
-        let group = &mut self.groups[best?];
-        let place = &mut self.places[group.queue.peek()?.1 as usize];
-        group.tries += tries;
-        place.visits += tries;
-        Some(place.way)
-    }
-}
-
-impl Guess {
-    fn can_be_noise(self) -> bool {
-        !matches!(self, Self::Explored | Self::Situation)
-    }
-}
-
-impl Group {
-    /// Brings the least visited place to the head of the queue.
-    fn least_visits(&mut self, places: &[Place]) -> u32 {
-        while let Some(mut head) = self.queue.peek_mut() {
-            let visits = places[head.1 as usize].visits;
-            if head.0.0 >= visits {
-                return visits;
-            }
-            head.0.0 = visits;
-        }
-        u32::MAX
-    }
-}
-
-fn pair(first: u64, second: u64) -> u64 {
-    let mut digest = Digest::default();
-    digest.word(first);
-    digest.word(second);
-    digest.finish()
-}
-
-/// The place in `items` of the one with this key, which is added if there is none.
-fn number<T>(
-    numbers: &mut Numbers,
-    key: u64,
-    items: &mut Vec<T>,
-    new: impl FnOnce() -> T,
-) -> usize {
-    let number = *numbers.entry(key).or_insert(items.len() as u32) as usize;
-    if number == items.len() {
-        items.push(new());
-    }
-    number
-}
-
-/// Its keys are hashes already.
-type Numbers = HashMap<u64, u32, BuildHasherDefault<AsItIs>>;
-
-#[derive(Default)]
-struct AsItIs(u64);
-
-impl Hasher for AsItIs {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes
-            .first_chunk()
-            .map_or(0, |word| u64::from_ne_bytes(*word));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
+        let furthest = self.explored.furthest().or(self.scenes.furthest());
+        self.steps_to(furthest.unwrap_or_default())
     }
 }

@@ -333,7 +333,13 @@ impl<'a> Campaign<'a> {
             .map(|time| started + (time - self.summary.took) / 4);
         let mut job = self.usual.after(&self.search.archive.furthest());
         let search = &mut self.search;
-        Player::new(&search.controls, &mut search.rng, &mut job.steps).play(120, u64::MAX, false);
+        let style = search.rng.bits().into();
+        Player::new(&search.controls, &mut search.rng, &mut job.steps).play(
+            style,
+            120,
+            u64::MAX,
+            false,
+        );
         job.wants_trace = true;
         let fresh = Job {
             fresh: true,

@@ -1,12 +1,13 @@
 //! The playtest: it plays a game by itself, to find its failures and to reach its goals.
 //!
-//! `campaign` runs the whole. Each round `search` picks places from the `archive`, and `player`
+//! `campaign` runs the whole. Each round `search` picks `places` from the `archive`, and `player`
 //! makes up `step`s to take from there. The `pool` hands each `job` to a `worker`, in one of the
 //! `threads` or `processes`, under a `watch`. What is found goes to `shrink`, and is told in `words`.
 
 mod archive;
 mod campaign;
 mod job;
+mod places;
 mod player;
 mod pool;
 mod processes;

@@ -110,13 +110,16 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Plays for `frames` frames, with at most `presses` presses. Each call has a style of its
-    /// own and uses only some controls, since all of them at once mostly undo each other.
-    pub fn play(mut self, frames: u64, mut presses: u64, wild: bool) {
-        let known = &self.controls.known;
-        let share = self.pick(&[2, 3, 6]);
+    /// Plays for `frames` frames, with at most `presses` presses. `style` decides the pace, and
+    /// which controls are used, since all of them at once mostly undo each other.
+    pub fn play(mut self, style: u64, frames: u64, mut presses: u64, wild: bool) {
+        let mut style = Rng::new(style);
+        let mut choose = |choices: &[u64]| choices[style.below(choices.len() as u64) as usize];
+        let pace = choose(&[2, 4, 12, 12, 30, 30, 80]) * (1 + frames / 4_000);
+        let (taps, one_at_a_time) = (choose(&[0, 1, 1, 3, 4, 4]), choose(&[0, 0, 1]) == 1);
+        let (known, share) = (&self.controls.known, choose(&[2, 3, 4, 6]));
         let mut used: Vec<_> = known.clone();
-        used.retain(|_| self.rng.below(6) < share);
+        used.retain(|_| style.below(6) < share);
         if used.is_empty() && !known.is_empty() {
             used.push(self.pick(known));
         }
@@ -128,21 +131,25 @@ impl<'a> Player<'a> {
         for _ in 0..unknown.len().min(4) {
             used.push(self.pick(&unknown));
         }
-        let pace = self.pick(&[4, 12, 12, 30, 30, 80]) * (1 + frames / 4_000);
-        let (taps, one_at_a_time) = (self.pick(&[0, 1, 1, 3, 4]), self.one_in(3));
         if self.one_in(2) {
             self.let_go(2);
         }
         let first_wait = self.rng.below(pace) * self.rng.below(2);
         self.wait(first_wait);
 
+        // Games are full of things to do again: a stretch of the way here, or the last press.
+        if presses == u64::MAX && self.one_in(6) {
+            let (count, most) = (self.steps.len() as u64, self.pick(&[10, 40, 160]));
+            let start = count - self.rng.below(count.min(4 * most) + 1);
+            let end = count.min(start + 1 + self.rng.below(most));
+            (start..end).for_each(|at| self.add(self.steps[at as usize]));
+        }
         let mut last = 0..0;
         while self.frames < frames && presses > 0 && !used.is_empty() {
             let (start, control) = (self.steps.len(), self.pick(&used));
             if self.held.has(control) && !self.one_in(3) {
                 self.add(control.at([0, 0]));
             } else if !last.is_empty() && self.one_in(4) {
-                // Games are full of things to do several times.
                 last.clone().for_each(|at| self.add(self.steps[at]));
                 presses -= 1;
             } else {
@@ -164,15 +171,18 @@ impl<'a> Player<'a> {
         self.wait(1);
     }
 
-    /// Works each of `controls` briefly, to see whether the game answers.
+    /// Works each of `controls` within one frame, to see whether the game answers.
     pub fn try_each(mut self, controls: &[Control]) {
+        let first = self.steps.len();
         for &control in controls {
             // A click may matter in only a few places.
             for _ in 0..if control.is_mouse_button() { 12 } else { 1 } {
                 self.work(control, true);
-                self.wait(1);
             }
         }
+        self.steps[first..]
+            .iter_mut()
+            .for_each(|step| step.wait = 0);
         self.wait(20);
     }
 

@@ -1,7 +1,8 @@
 //! One round of the search: jobs that start from seldom visited places, and what they teach.
 
-use super::archive::{Archive, Spot};
+use super::archive::Archive;
 use super::job::{Job, Outcome};
+use super::places::Spot;
 use super::player::{Controls, Player};
 use super::step::{Control, Step, frames, presses};
 use crate::math::Rng;
@@ -9,12 +10,15 @@ use crate::math::Rng;
 /// How many runs start from one place when a copy takes them there.
 const TRIES: usize = 4;
 
+const STYLES: usize = 24;
+
 /// No run goes on from further in than this, so that each stays quick to replay.
 pub(super) const LONGEST_RUN: u64 = 250_000;
 
 /// Why a job was made.
 pub(super) enum Purpose {
-    Explore(Spot),
+    /// It goes on from this spot, in this style.
+    Explore(Spot, u64),
     /// It works these controls, and the job after it is the same without them.
     Probe(Vec<Control>),
     /// Only its failures count.
@@ -27,6 +31,9 @@ pub(super) struct Search {
     pub archive: Archive,
     /// If it is after a run with fewer presses than one that is known: how many that may have.
     pub most_presses: Option<usize>,
+    /// Styles of play that have lately found new scenes, and how many a run finds on average.
+    styles: [u64; STYLES],
+    usual_news: f32,
     /// Sets of controls of which one or more did something, each with the steps after which.
     suspects: Vec<(Vec<Step>, Vec<Control>)>,
 }
@@ -70,6 +77,8 @@ impl Search {
             controls,
             archive: Archive::new(most_presses.is_some()),
             most_presses,
+            styles: std::array::from_fn(|style| style as u64),
+            usual_news: 0.0,
             suspects: Vec::new(),
         }
     }
@@ -91,9 +100,13 @@ impl Search {
                 let length = (40 + self.rng.below(200)) * if usual.fresh { 10 } else { 1 };
                 let presses = spare.map_or(u64::MAX, |spare| spare.min(self.rng.below(5)));
                 let wild = spare.is_none() && self.rng.below(12) == 0;
+                let style = match self.rng.below(2 * STYLES as u64) as usize {
+                    known @ ..STYLES => self.styles[known],
+                    _ => self.rng.bits().into(),
+                };
                 Player::new(&self.controls, &mut self.rng, &mut job.steps)
-                    .play(length, presses, wild);
-                round.add(job, Purpose::Explore(spot));
+                    .play(style, length, presses, wild);
+                round.add(job, Purpose::Explore(spot, style));
             }
         }
     }
@@ -108,8 +121,8 @@ impl Search {
         };
         let (controls, rng) = (&self.controls, &mut self.rng);
         for part in [frames / 8, frames / 8, frames - frames / 4] {
-            let wild = rng.below(4) == 0;
-            Player::new(controls, rng, &mut job.steps).play(part, u64::MAX, wild);
+            let (style, wild) = (rng.bits().into(), rng.below(4) == 0);
+            Player::new(controls, rng, &mut job.steps).play(style, part, u64::MAX, wild);
         }
         round.add(job, Purpose::Other);
     }
@@ -147,19 +160,25 @@ impl Search {
                 self.controls.learn(outcome);
             }
             match &round.purposes[number] {
-                Purpose::Explore(spot) => {
-                    let mut lucky = |steps: usize| {
+                &Purpose::Explore(spot, style) => {
+                    let news = self.archive.add(spot, &job.steps, job.from, &outcome.views);
+                    for steps in news.facts {
                         let recent = job.steps[job.from..steps].iter().rev().take(6);
                         for step in recent.filter(|step| step.control == Control::Pointer) {
                             self.controls.add_lucky(step.value());
                         }
-                    };
-                    (self.archive).add(*spot, (&job.steps, job.from), &outcome.views, &mut lucky);
+                    }
+                    self.usual_news += (news.scenes as f32 - self.usual_news) / 64.0;
+                    if news.scenes as f32 > self.usual_news {
+                        self.styles[self.rng.below(STYLES as u64) as usize] = style;
+                    }
                 }
                 Purpose::Probe(controls) => {
                     let without = &outcomes[number + 1];
                     if outcome.trace == without.trace || outcome.timed_out || without.timed_out {
-                    } else if let [control] = controls[..] {
+                        continue;
+                    }
+                    if let [control] = controls[..] {
                         self.controls.add(control);
                     } else {
                         for half in controls.chunks(controls.len().div_ceil(2).max(1)) {

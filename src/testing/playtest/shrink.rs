@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::archive::Spot;
 use super::job::{Job, Outcome};
+use super::places::Spot;
 use super::player::Controls;
 use super::pool::Pool;
 use super::search::{Purpose, Round, Search};
@@ -111,7 +111,7 @@ impl Shrinker<'_, '_> {
             known.steps.extend(pauses.map(Step::pause));
         }
         known.wants_views = true;
-        round.add(known, Purpose::Explore(Spot::default()));
+        round.add(known, Purpose::Explore(Spot::default(), 0));
         while let count @ 2..=MOST_TO_REDO = presses(&self.best)
             && budget > 0
             && !(self.pool.is_late() || search.archive.is_full())

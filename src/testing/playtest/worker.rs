@@ -242,7 +242,7 @@ impl<'a> Worker<'a> {
     fn view(&mut self, steps: usize, sighted: bool) -> View {
         let (explored, engine) = (self.subject.explored(), self.subject.engine());
         let mut marks = engine.canvas.take_sketch();
-        marks.extend(Mark::of(|digest| engine.ui.add_to(digest)));
+        marks.extend(Mark::of_text(|digest| engine.ui.add_to(digest)));
         let picture = if sighted {
             blocks(&mut engine.canvas)
         } else {
