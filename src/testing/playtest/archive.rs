@@ -6,7 +6,7 @@
 
 use super::job::View;
 use super::places::{Numbers, Places, Spot, Way, number, pair};
-use super::step::{Step, frames, is_press, presses};
+use super::step::{Control, Step, frames, is_press, presses};
 use crate::math::Rng;
 
 /// Past these the search starts again. They bound its memory.
@@ -64,6 +64,9 @@ pub(super) struct Archive {
     scenes: Places,
     /// For each fact that the search has gone back to, the scenes in which it holds.
     around: Places,
+    /// For each control, the calm facts that were reached without it. Random play soon spends a
+    /// bomb or a potion, and nothing on the screen need show that.
+    without: Places,
     kind_numbers: Numbers,
     kinds: Vec<Kind>,
     runs: u32,
@@ -74,6 +77,8 @@ pub(super) struct Archive {
 #[derive(Default)]
 pub(super) struct News {
     pub scenes: u32,
+    /// Each scene of the run, the number of steps before it, and whether no way there is better.
+    pub route: Vec<(u64, usize, bool)>,
     /// The number of steps after which each new calm fact showed.
     pub facts: Vec<usize>,
     /// The steps up to here are the best way to some place.
@@ -94,7 +99,14 @@ impl Archive {
     }
 
     /// Takes in a run whose first `old` steps are the way to `from`.
-    pub fn add(&mut self, from: Spot, steps: &[Step], old: usize, views: &[View]) -> News {
+    pub fn add(
+        &mut self,
+        from: Spot,
+        steps: &[Step],
+        old: usize,
+        views: &[View],
+        controls: &[Control],
+    ) -> News {
         (self.runs, self.views) = (self.runs + 1, self.views + 1);
         let mut way = Way {
             spot: from,
@@ -103,16 +115,23 @@ impl Archive {
             run: self.runs,
         };
         let (mut news, mut done) = (News::default(), old);
+        let mut unused = if self.thrifty {
+            Vec::new()
+        } else {
+            controls.to_vec()
+        };
+        unused.retain(|&control| steps[..old].iter().all(|step| step.control != control));
         for view in views {
             for step in done..view.steps {
                 way.presses += u32::from(self.thrifty && is_press(&steps[step..]));
                 way.frames += u32::from(steps[step].wait);
+                unused.retain(|&control| control != steps[step].control);
             }
             way.spot = Spot {
                 branch: self.branches.len() as u32,
                 steps: (view.steps - old) as u32,
             };
-            self.add_view(view, way, done == old, &mut news);
+            self.add_view(view, way, &unused, done == old, &mut news);
             done = view.steps;
         }
         if news.needed > old {
@@ -124,7 +143,14 @@ impl Archive {
         news
     }
 
-    fn add_view(&mut self, view: &View, way: Way, is_first: bool, news: &mut News) {
+    fn add_view(
+        &mut self,
+        view: &View,
+        way: Way,
+        unused: &[Control],
+        is_first: bool,
+        news: &mut News,
+    ) {
         self.views += 1;
         let mut visit = |places: &mut Places, group: u64, place: u64, most: usize| {
             let (is_new, is_best) = places.visit(group, place, way, most);
@@ -143,7 +169,13 @@ impl Archive {
             if !stayed || kind.fact != mark.fact {
                 let is_new = visit(&mut self.facts, mark.kind, mark.fact, 4_000);
                 (kind.facts, kind.changed) = (kind.facts + is_new, kind.changed + counts);
-                new_fact |= is_new > 0 && kind.has_calm_fact();
+                if kind.has_calm_fact() {
+                    new_fact |= is_new > 0;
+                    for control in unused.iter().filter(|_| kind.facts > 1) {
+                        let fact = pair(mark.kind, mark.fact);
+                        visit(&mut self.without, control.number() as u64, fact, 4_000);
+                    }
+                }
                 anything_changed = true;
             }
             if !stayed || kind.places != mark.places {
@@ -180,16 +212,35 @@ impl Archive {
                 }
             }
         }
+        if self.thrifty {
+            let is_best = self.scenes.spot(0, scene) == Some(way.spot);
+            news.route.push((scene, view.steps, is_best));
+        }
         news.facts.extend(new_fact.then_some(view.steps));
+    }
+
+    /// Keeps `steps` as a branch from the start, and gives its end.
+    pub fn keep(&mut self, steps: &[Step]) -> Spot {
+        let (from, branch) = (Spot::default(), self.branches.len() as u32);
+        self.branches.push(Branch {
+            from,
+            steps: steps.to_vec(),
+        });
+        self.stored_steps += steps.len();
+        Spot {
+            branch,
+            steps: steps.len() as u32,
+        }
     }
 
     /// Where the next `tries` runs should start.
     pub fn choose(&mut self, rng: &mut Rng, tries: u32) -> Spot {
         let chosen = (0..32).find_map(|_| {
-            let (places, is_fact) = match rng.below(24) {
-                ..12 => (&mut self.explored, true),
-                12..19 => (&mut self.facts, true),
-                19..22 => (&mut self.scenes, false),
+            let (places, is_fact) = match rng.below(36) {
+                ..18 => (&mut self.explored, true),
+                18..29 => (&mut self.facts, true),
+                29..32 => (&mut self.scenes, false),
+                32..34 => (&mut self.without, false),
                 _ => (&mut self.layouts, false),
             };
             let (fact, spot) = places.choose(rng, tries, self.runs)?;

@@ -19,8 +19,10 @@ use crate::canvas::Digest;
 /// With this many failures there is enough to do, and the rest are often the same in other words.
 const MOST_FAILURES: usize = 10;
 
-/// The most frames that editing one run may take, and searching for a shorter one.
-const SHRINK_FRAMES: u64 = 3_000_000;
+/// The most frames that shrinking one run may take.
+const SHRINK_FRAMES: u64 = 2_000_000;
+/// The most of those for each of its two rounds of edits.
+const EDIT_FRAMES: u64 = 200_000;
 
 pub(crate) struct Plan {
     pub seed: u64,
@@ -81,7 +83,7 @@ impl<'a> Campaign<'a> {
     ) -> Result<Summary> {
         let mut campaign = Self {
             plan,
-            search: Search::new(plan.seed, Controls::default(), None),
+            search: Search::new(plan.seed, Controls::default(), false),
             usual: Job {
                 seed: plan.seed,
                 // Each hang costs this much, so the search suspects early and confirms later.
@@ -147,7 +149,7 @@ impl<'a> Campaign<'a> {
             .map(|time| started + time - self.summary.took);
         if self.search.archive.is_full() {
             self.usual.seed = self.search.rng.bits().into();
-            self.search = Search::new(self.usual.seed, self.search.controls.clone(), None);
+            self.search = Search::new(self.usual.seed, self.search.controls.clone(), false);
             self.pool.renew();
         }
         let (mut round, left) = (Round::default(), self.plan.frames - self.summary.frames);
@@ -260,7 +262,9 @@ impl<'a> Campaign<'a> {
             .plan
             .time
             .map(|time| (time / 2).clamp(Duration::from_secs(3), Duration::from_secs(10)));
-        self.pool.deadline = time.map(|time| Instant::now() + time);
+        let started = Instant::now();
+        let after = |quarters: u32| time.map(|time| started + time * quarters / 4);
+        self.pool.deadline = after(1);
         if finding.is_hang {
             usual.patience = self.plan.patience.as_millis() as u64 / 50;
         }
@@ -272,7 +276,7 @@ impl<'a> Campaign<'a> {
                 usual = self.usual.clone();
             }
         }
-        let most = SHRINK_FRAMES.min(self.plan.frames / 2);
+        let most = SHRINK_FRAMES.min(self.plan.frames);
         let budget = most.max(100 * frames(&steps));
         let jobs = self.jobs_per_round();
         let mut shrinker = Shrinker {
@@ -281,12 +285,14 @@ impl<'a> Campaign<'a> {
             controls: &self.search.controls,
             key: &finding.key,
             best: steps,
-            budget: budget / 2,
+            budget: (budget / 4).min(EDIT_FRAMES),
         };
         shrinker.edit()?;
-        let effort = (2 * self.summary.frames).max(500_000).min(most);
+        shrinker.pool.deadline = after(3);
+        // With a time limit, that is what ends it.
+        let effort = time.map_or(most / 2, |_| most * 2);
         shrinker.redo(jobs, effort)?;
-        shrinker.budget = budget / 4;
+        (shrinker.budget, shrinker.pool.deadline) = ((budget / 4).min(EDIT_FRAMES), after(4));
         shrinker.edit()?;
         Ok(shrinker.usual.after(&shrinker.best))
     }
@@ -367,7 +373,7 @@ impl<'a> Campaign<'a> {
     /// Some of the game is outside its state, or behind an `Rc`, and a copy does not bring it back.
     fn give_up_copies(&mut self) {
         self.usual.fresh = true;
-        self.search = Search::new(self.usual.seed, self.search.controls.clone(), None);
+        self.search = Search::new(self.usual.seed, self.search.controls.clone(), false);
         self.pool.renew();
     }
 

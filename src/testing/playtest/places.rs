@@ -11,7 +11,7 @@ use crate::math::Rng;
 const MOST: usize = 150_000;
 
 /// The first `steps` steps of a branch of the archive. The default is the start of the game.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Spot {
     pub branch: u32,
     pub steps: u32,
@@ -90,6 +90,11 @@ impl Places {
         (known.is_none(), true)
     }
 
+    pub fn spot(&self, group: u64, place: u64) -> Option<Spot> {
+        let number = *self.place_numbers.get(&pair(group, place))?;
+        Some(self.places[number as usize].way.spot)
+    }
+
     pub fn has_group(&self, group: u64) -> bool {
         self.group_numbers.contains_key(&group)
     }
@@ -97,15 +102,16 @@ impl Places {
     /// The key and the spot of the least visited place, in a group that has had few tries.
     pub fn choose(&mut self, rng: &mut Rng, tries: u32, runs: u32) -> Option<(u64, Spot)> {
         let (count, mut best) = (self.groups.len() as u64, None::<usize>);
-        for _ in 0..count.min(3) {
+        let mut wanted = 2;
+        for _ in 0..count.min(12) {
             let number = rng.below(count) as usize;
             let group = &mut self.groups[number];
             // Runs come by all of its places anyway.
             let is_dull = count > 1 && group.least_visits(&self.places) > 4 + runs / 4;
-            if !group.overflowed && !is_dull {
+            if !group.overflowed && !is_dull && wanted > 0 {
                 let tries = group.tries;
                 best = best.filter(|&best| self.groups[best].tries <= tries);
-                best = best.or(Some(number));
+                (best, wanted) = (best.or(Some(number)), wanted - 1);
             }
         }
         self.take(best?, tries)

@@ -1,6 +1,6 @@
 //! One round of the search: jobs that start from seldom visited places, and what they teach.
 
-use super::archive::Archive;
+use super::archive::{Archive, News};
 use super::job::{Job, Outcome};
 use super::places::Spot;
 use super::player::{Controls, Player};
@@ -29,8 +29,8 @@ pub(super) struct Search {
     pub rng: Rng,
     pub controls: Controls,
     pub archive: Archive,
-    /// If it is after a run with fewer presses than one that is known: how many that may have.
-    pub most_presses: Option<usize>,
+    /// If it is out to beat a run: the end of that, and the most presses that would.
+    pub rival: Option<(Spot, usize)>,
     /// Styles of play that have lately found new scenes, and how many a run finds on average.
     styles: [u64; STYLES],
     usual_news: f32,
@@ -71,12 +71,12 @@ impl Job {
 }
 
 impl Search {
-    pub fn new(seed: u64, controls: Controls, most_presses: Option<usize>) -> Self {
+    pub fn new(seed: u64, controls: Controls, thrifty: bool) -> Self {
         Self {
             rng: Rng::new(seed),
             controls,
-            archive: Archive::new(most_presses.is_some()),
-            most_presses,
+            archive: Archive::new(thrifty),
+            rival: None,
             styles: std::array::from_fn(|style| style as u64),
             usual_news: 0.0,
             suspects: Vec::new(),
@@ -85,20 +85,27 @@ impl Search {
 
     /// Adds jobs like `usual` until there are `jobs` of them, or `budget` frames.
     pub fn explore(&mut self, round: &mut Round, usual: &Job, jobs: usize, budget: u64) {
+        let most_presses = self.rival.map(|(_, most)| most);
         while round.jobs.len() < jobs && round.frames < budget {
             let mut spot = self.archive.choose(&mut self.rng, usual.tries() as u32);
+            if let Some((end, _)) = self.rival.filter(|_| self.rng.below(2) == 0) {
+                let steps = self.rng.below(end.steps.into()) as u32;
+                spot = Spot { steps, ..end };
+            }
             let mut way = self.archive.steps_to(spot);
-            let spent = self.most_presses.map(|_| presses(&way));
-            if frames(&way) > LONGEST_RUN || spent > self.most_presses || self.rng.below(24) == 0 {
+            let spent = most_presses.map(|_| presses(&way));
+            if frames(&way) > LONGEST_RUN || spent > most_presses || self.rng.below(24) == 0 {
                 (spot, way) = (Spot::default(), Vec::new());
             }
-            let spare = self.most_presses.map(|most| (most - presses(&way)) as u64);
+            let spare = most_presses.map(|most| (most - presses(&way)) as u64);
             for _ in 0..usual.tries() {
                 let mut job = usual.after(&way);
                 job.wants_views = true;
                 // Starting a game afresh costs as much as a great many frames.
                 let length = (40 + self.rng.below(200)) * if usual.fresh { 10 } else { 1 };
-                let presses = spare.map_or(u64::MAX, |spare| spare.min(self.rng.below(5)));
+                let presses = spare.map_or(u64::MAX, |spare| {
+                    spare.min(self.rng.below(4) << (2 * self.rng.below(2)))
+                });
                 let wild = spare.is_none() && self.rng.below(12) == 0;
                 let style = match self.rng.below(2 * STYLES as u64) as usize {
                     known @ ..STYLES => self.styles[known],
@@ -154,15 +161,23 @@ impl Search {
         }
     }
 
-    pub fn learn(&mut self, round: &Round, outcomes: &[Outcome]) {
+    /// Gives the news of each job that explored, with its number.
+    pub fn learn(&mut self, round: &Round, outcomes: &[Outcome]) -> Vec<(usize, News)> {
+        let mut all_news = Vec::new();
         for (number, (job, outcome)) in round.jobs.iter().zip(outcomes).enumerate() {
-            if self.most_presses.is_none() {
+            if self.rival.is_none() {
                 self.controls.learn(outcome);
             }
             match &round.purposes[number] {
                 &Purpose::Explore(spot, style) => {
-                    let news = self.archive.add(spot, &job.steps, job.from, &outcome.views);
-                    for steps in news.facts {
+                    let news = self.archive.add(
+                        spot,
+                        &job.steps,
+                        job.from,
+                        &outcome.views,
+                        &self.controls.known,
+                    );
+                    for &steps in &news.facts {
                         let recent = job.steps[job.from..steps].iter().rev().take(6);
                         for step in recent.filter(|step| step.control == Control::Pointer) {
                             self.controls.add_lucky(step.value());
@@ -172,6 +187,7 @@ impl Search {
                     if news.scenes as f32 > self.usual_news {
                         self.styles[self.rng.below(STYLES as u64) as usize] = style;
                     }
+                    all_news.push((number, news));
                 }
                 Purpose::Probe(controls) => {
                     let without = &outcomes[number + 1];
@@ -189,5 +205,6 @@ impl Search {
                 Purpose::Other => {}
             }
         }
+        all_news
     }
 }

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::job::{Job, Outcome};
-use super::places::Spot;
+use super::places::{Numbers, Spot};
 use super::player::Controls;
 use super::pool::Pool;
 use super::search::{Purpose, Round, Search};
-use super::step::{Control, Step, frames, presses, tidy};
+use super::step::{Control, Held, Step, frames, presses, tidy};
 
 /// How many edits are tried side by side. It is fixed, so that the cores change no result.
 const AT_ONCE: usize = 4;
@@ -15,8 +15,8 @@ const AT_ONCE: usize = 4;
 /// An edited run goes on for this many frames more, in case the finding only comes later.
 const SLACK: u16 = 120;
 
-/// Searching anew for a run with more presses than this would seldom beat it.
-const MOST_TO_REDO: usize = 60;
+/// The most shortcuts that are tried after a round of searching.
+const SHORTCUTS: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Edit {
@@ -53,11 +53,11 @@ impl Shrinker<'_, '_> {
                 sizes.insert(0, sizes[0] * 2);
             }
             self.sweep(Edit::Drop)?;
-            self.sweep(Edit::Swap)?;
             for size in sizes {
                 self.sweep(Edit::Cut(size))?;
                 self.sweep(Edit::Mute(size))?;
             }
+            self.sweep(Edit::Swap)?;
             for size in [self.best.len().max(1), 1] {
                 self.sweep(Edit::Hurry(u16::MAX, size))?;
                 self.sweep(Edit::Hurry(2, size))?;
@@ -96,33 +96,68 @@ impl Shrinker<'_, '_> {
         Ok(())
     }
 
-    /// An edit shifts all that follows it, which a run with exact jumps does not survive. So this
-    /// searches anew, with the run's own controls and one press fewer.
+    /// An edit shifts all that follows it, which exact jumps or moves do not survive. So this
+    /// searches anew with the run's own controls, for the end or for a cheaper way to any of its scenes.
     pub fn redo(&mut self, jobs: usize, mut budget: u64) -> Result<()> {
-        let mut search = Search::new(self.usual.seed, self.controls.of(&self.best), Some(0));
-        let mut round = Round::default();
-        let mut known = self.usual.after(&[]);
-        for step in &self.best {
-            // The game is looked at after each step, and any moment may be the one to leave from.
-            let pauses = (0..step.wait)
-                .step_by(8)
-                .map(|done| (step.wait - done).min(8));
-            known.steps.push(Step { wait: 0, ..*step });
-            known.steps.extend(pauses.map(Step::pause));
-        }
-        known.wants_views = true;
-        round.add(known, Purpose::Explore(Spot::default(), 0));
-        while let count @ 2..=MOST_TO_REDO = presses(&self.best)
-            && budget > 0
-            && !(self.pool.is_late() || search.archive.is_full())
-        {
-            search.most_presses = Some(count - 1);
+        let mut search = Search::new(self.usual.seed, self.controls.of(&self.best), true);
+        // The best run in short steps, and for each of its scenes the last step that shows it.
+        let (mut rival, mut scenes, mut is_stale) = (Vec::new(), Numbers::default(), true);
+        // A run that will not get shorter does not get the whole budget.
+        let mut patience = budget / 2;
+        while presses(&self.best) > 1 && budget.min(patience) > 0 {
+            let mut round = Round::default();
+            if is_stale {
+                rival = in_short_steps(&self.best);
+                search.rival = Some((search.archive.keep(&rival), presses(&self.best) - 1));
+                let job = Job {
+                    steps: rival.clone(),
+                    wants_views: true,
+                    ..self.usual.after(&[])
+                };
+                round.add(job, Purpose::Explore(Spot::default(), 0));
+            }
             search.explore(&mut round, &self.usual, jobs, budget);
-            budget = budget.saturating_sub(round.frames);
             let outcomes = self.pool.play(&mut round.jobs, self.usual.tries())?;
-            search.learn(&round, &outcomes);
+            let news = search.learn(&round, &outcomes);
+            if is_stale {
+                scenes.clear();
+                for &(scene, steps, _) in &news[0].1.route {
+                    scenes.insert(scene, steps as u32);
+                }
+            }
+            let mut shortcuts = Vec::new();
+            for (number, news) in &news {
+                let known = news.route.iter().filter(|(_, _, is_best)| *is_best);
+                let joins = |&(scene, steps, _)| Some((steps, *scenes.get(&scene)? as usize));
+                let mut best = None::<Vec<Step>>;
+                for (steps, rest) in known.filter_map(joins) {
+                    let way = &round.jobs[*number].steps[..steps];
+                    if presses(way) < presses(&rival[..rest]) {
+                        let joined = join(way, &rival, rest);
+                        best = best
+                            .filter(|best| presses(best) < presses(&joined))
+                            .or(Some(joined));
+                    }
+                }
+                if let Some(steps) = best.filter(|_| shortcuts.len() < SHORTCUTS) {
+                    round.frames += frames(&steps) / 2;
+                    shortcuts.push(self.usual.after(&steps));
+                }
+            }
+            let before = presses(&self.best);
             self.take_best(&round.jobs, &outcomes);
-            round = Round::default();
+            let outcomes = self.pool.play(&mut shortcuts, 1)?;
+            self.take_best(&shortcuts, &outcomes);
+            is_stale = presses(&self.best) < before;
+            budget = budget.saturating_sub(round.frames);
+            patience = if is_stale {
+                budget
+            } else {
+                patience.saturating_sub(round.frames)
+            };
+            if self.pool.is_late() || search.archive.is_full() {
+                break;
+            }
         }
         Ok(())
     }
@@ -140,6 +175,29 @@ impl Shrinker<'_, '_> {
         }
         taken
     }
+}
+
+/// The game is looked at after each step, and any moment may be the one to leave from.
+fn in_short_steps(steps: &[Step]) -> Vec<Step> {
+    let mut short = Vec::new();
+    for &step in steps {
+        short.push(Step { wait: 0, ..step });
+        for done in (0..step.wait).step_by(8) {
+            short.push(Step::pause((step.wait - done).min(8)));
+        }
+    }
+    short
+}
+
+/// `way`, and then `rival` from its step number `rest`, with the controls as it had them there.
+fn join(way: &[Step], rival: &[Step], rest: usize) -> Vec<Step> {
+    let (held, mut steps) = (Held::after(&rival[..rest]), way.to_vec());
+    for control in used(&[way, rival].concat()) {
+        steps.extend(control.lasts().then(|| control.at(held.get(control))));
+    }
+    steps.extend_from_slice(&rival[rest..]);
+    steps.push(Step::pause(SLACK));
+    tidy(&steps, u64::MAX)
 }
 
 /// After the presses it counts the controls, and keys as less than a pad's buttons.
