@@ -103,6 +103,12 @@ impl Settings {
         vec2(self.size.0 as f32, self.size.1 as f32)
     }
 
+    /// The name that the program gave its saves, and the name of its crate.
+    #[cfg_attr(not(feature = "save"), allow(dead_code))]
+    pub fn save_names(&self) -> (Option<&str>, Option<&str>) {
+        (self.save_name.as_deref(), self.crate_name)
+    }
+
     /// The frame rate to expect before any has been measured.
     pub fn nominal_frame_rate(&self) -> u32 {
         if self.frame_rate == 0 {

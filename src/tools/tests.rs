@@ -239,3 +239,97 @@ fn a_window_gets_its_own_pixels_unless_the_program_says_otherwise() -> Result<()
     assert_eq!(shown_by(widgets)?.size(), vec2(240.0, 135.0));
     Ok(())
 }
+
+#[cfg(feature = "save")]
+mod saves {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::AppBuilder;
+    use crate::tools::replay::journal::Journal;
+
+    /// Runs `app` for a frame for each list of events. A journal with no real saves is the disk.
+    fn run<S: 'static>(
+        app: AppBuilder<'static, S>,
+        options: Options,
+        disk: &Journal,
+        frames: &[&[Event]],
+    ) -> Result<S> {
+        let host = Host {
+            saves: Some(Box::new(disk.clone())),
+            ..Host::headless()
+        };
+        let (settings, hooks) = app.build().into_parts()?;
+        let mut session = Session::new(settings, hooks, options, host)?;
+        let erased: &mut Session<dyn Program> = &mut session;
+        erased.run(&mut |session| {
+            (frames.iter()).try_for_each(|events| frame(session, events.to_vec(), 16_666_667))
+        })?;
+        Ok(session.into_state())
+    }
+
+    #[test]
+    fn a_resumed_run_goes_on_saving_a_hash_set() -> Result<()> {
+        let path = env::temp_dir().join(format!("onframe-set-{}.replay", process::id()));
+        let mut disk = Journal::default();
+        for expected in [30, 60] {
+            let app = AppBuilder::new(HashSet::new()).on_update_with(|seen, ctx| {
+                seen.insert(ctx.ticks());
+                ctx.save("seen", seen)
+            });
+            let options = Options {
+                resume: Some(path.clone()),
+                ..Options::default()
+            };
+            run(app, options, &disk, &[&[][..]; 30])?;
+            let saved = crate::storage::saves::load(&mut disk, &mut Default::default(), "seen")?;
+            assert_eq!(saved, Some(HashSet::<u64>::from_iter(0..expected)));
+        }
+        Ok(fs::remove_file(path)?)
+    }
+
+    #[test]
+    fn rewinding_past_a_failed_load_keeps_the_save_and_replays_alike() -> Result<()> {
+        const OTHER_TYPE: &str = "(onframe_save: 2, value: true)";
+        let path = env::temp_dir().join(format!("onframe-failed-{}.replay", process::id()));
+        let app = || {
+            let app = AppBuilder::new(Vec::new()).dev_tools(true).rewind(1);
+            app.on_text_with(|log, letter, ctx| {
+                let worked = match letter {
+                    'l' => ctx.load::<u32>("best").is_ok(),
+                    'f' => ctx.forget("best").is_ok(),
+                    _ => ctx.save("best", &1).is_ok(),
+                };
+                log.push((letter, worked));
+            })
+        };
+        let rewind = [KeyAction::Pressed, KeyAction::Released].map(|it| [Event::key(Key::F8, it)]);
+        let typed = ['l', 's', 'f', 's'].map(Event::Text);
+        for (last, expected) in [
+            (&typed[1..2], &[('s', false)][..]),
+            (&typed[1..], &[('s', false), ('f', true), ('s', true)]),
+        ] {
+            let mut disk = Journal::default();
+            disk.write("best", OTHER_TYPE)?;
+            let options = Options {
+                record: Some(path.clone()),
+                ..Options::default()
+            };
+            let frames = [
+                &[],
+                &[],
+                &typed[..1],
+                &rewind[0],
+                &[],
+                &[],
+                &rewind[1],
+                last,
+            ];
+            assert_eq!(run(app(), options, &disk, &frames)?, expected);
+            assert_eq!(app().build().replay(&path)?.state(), expected);
+            let is_kept = disk.read("best")?.unwrap() == OTHER_TYPE;
+            assert_eq!(is_kept, last.len() == 1);
+        }
+        Ok(fs::remove_file(path)?)
+    }
+}

@@ -74,11 +74,24 @@ test("breakout is played by touch", async (t) => {
   assert.equal(await game.read("scrollY"), 0);
 });
 
+test("snake leaves alone a higher score that another tab has saved", async (t) => {
+  const game = await open(t, "examples/snake");
+  const banner = (picture) => picture.find(0x00ff7f, [200, 140, 400, 90]).count > 1000;
+  await see(game, "snake title", banner);
+  await game.read(`localStorage["onframe/snake/best"] = "(onframe_save: 2, value: 900)"`);
+  await game.press("Space");
+  await until("the game's own save", () => game.read(`localStorage["onframe/snake/best"].includes("\\n")`), 90);
+  assert.match(await game.read(`localStorage["onframe/snake/best"]`), /value: 900,/);
+});
+
 function timeFrames() {
   const request = requestAnimationFrame;
   window.times = [];
   window.requestAnimationFrame = (callback) =>
     request((time) => {
+      // A picture that has not changed is not shown again, so the paddle keeps moving.
+      const move = { clientX: 300 + 10 * (times.length % 20), clientY: 400 };
+      document.getElementById("onframe-stage")?.dispatchEvent(new PointerEvent("pointermove", move));
       const start = performance.now();
       callback(time);
       times.push([time, performance.now() - start]);

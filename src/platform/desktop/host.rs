@@ -69,8 +69,7 @@ pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] settings: &
         #[cfg(feature = "save")]
         saves: Some(Box::new(crate::storage::saves::GameSaves::new(
             super::save_folder::SaveFolder::new(),
-            settings.save_name.as_deref(),
-            settings.crate_name,
+            settings.save_names(),
             program_name(),
         ))),
         #[cfg(not(feature = "save"))]

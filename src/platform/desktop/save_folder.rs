@@ -92,7 +92,11 @@ mod tests {
 
     fn folder_in(data: &Path, save_name: &str) -> impl Store + use<> {
         let folder = SaveFolder(Some(data.to_owned()));
-        GameSaves::new(folder, Some(save_name), Some("my_crate"), "program".into())
+        GameSaves::new(
+            folder,
+            (Some(save_name), Some("my_crate")),
+            "program".into(),
+        )
     }
 
     #[test]
@@ -102,7 +106,7 @@ mod tests {
         let data = scratch("follow");
         let shipped = |crate_name, file_name: &str| {
             let folder = SaveFolder(Some(data.clone()));
-            GameSaves::new(folder, None, Some(crate_name), file_name.into())
+            GameSaves::new(folder, (None, Some(crate_name)), file_name.into())
         };
         let best = |mut game: GameSaves<_>| load::<u8>(&mut game, &mut Loads::default(), "best");
         let loads = &mut Loads::default();

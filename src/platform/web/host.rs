@@ -23,8 +23,7 @@ pub(crate) fn host(#[cfg_attr(not(feature = "save"), allow(unused))] settings: &
         #[cfg(feature = "save")]
         saves: Some(Box::new(crate::storage::saves::GameSaves::new(
             super::local_storage::LocalStorage,
-            settings.save_name.as_deref(),
-            settings.crate_name,
+            settings.save_names(),
             program_name(),
         ))),
         #[cfg(not(feature = "save"))]

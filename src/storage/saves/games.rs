@@ -29,8 +29,7 @@ impl<E: Entries> GameSaves<E> {
     /// `program_name` is the executable's name or the page's title.
     pub fn new(
         entries: E,
-        save_name: Option<&str>,
-        crate_name: Option<&str>,
+        (save_name, crate_name): (Option<&str>, Option<&str>),
         program_name: String,
     ) -> Self {
         let name = save_name.or(crate_name).unwrap_or(&program_name).to_owned();
