@@ -4,7 +4,13 @@ const SIDE: f32 = 16.0;
 
 fn map(rows: &[impl AsRef<str>]) -> Tilemap {
     let tile = drawn(16, 16, |canvas| canvas.clear(Color::WHITE));
-    Tilemap::from_ascii(rows, &[('#', &tile), ('.', &tile)]).unwrap()
+    // Half of the maps number their tiles as a large tileset would.
+    let unused = vec![('u', &tile); rows.len() % 2 * 99];
+    Tilemap::from_ascii(
+        rows,
+        &[&[('#', &tile)], &unused[..], &[('.', &tile)]].concat(),
+    )
+    .unwrap()
 }
 
 fn middle(cell: IVec2) -> Vec2 {

@@ -95,7 +95,6 @@ pub(crate) enum Shape {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(not(feature = "tiled"), expect(dead_code))]
 pub(crate) enum Blocking {
     Never,
     FromAbove,
@@ -134,10 +133,12 @@ impl Map {
 
     pub fn cells_under(&self, min: Vec2, max: Vec2) -> Cells {
         let count = self.size / self.tile_size;
-        let clamp = |cell: Vec2| cell.max(Vec2::ZERO).min(count).as_ivec2();
+        // Casts round these, since on older processors `floor` and `ceil` are calls.
+        let [min, max] = [min, max].map(|p| (p / self.tile_size).max(Vec2::ZERO).min(count));
+        let whole = max.as_ivec2();
         Cells {
-            min: clamp((min / self.tile_size).floor()),
-            max: clamp((max / self.tile_size).ceil()),
+            min: min.as_ivec2(),
+            max: whole + IVec2::from(whole.as_vec2().cmplt(max)),
         }
     }
 }

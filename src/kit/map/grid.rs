@@ -160,21 +160,35 @@ impl Grid {
         if area.is_empty() {
             return;
         }
-        let columns = area.min.x / SIDE..=(area.max.x - 1) / SIDE;
-        let mut y = area.min.y;
-        while y < area.max.y {
-            let mut next = (y / SIDE + 1) * SIDE;
-            self.chunks_in_row(y / SIDE, columns.clone(), &mut |column, chunk| {
-                let x = column * SIDE;
-                let (from, to) = (area.min.x.max(x), area.max.x.min(x + SIDE));
-                let cells = &chunk[(y % SIDE) as usize];
-                visit(
-                    ivec2(from, y),
-                    &cells[(from - x) as usize..(to - x) as usize],
-                );
-                next = y + 1;
-            });
-            y = next;
+        let (left, right) = (area.min.x / SIDE, (area.max.x - 1) / SIDE);
+        let mut run = |y: i32, column: i32, chunk: &Chunk| {
+            let x = column * SIDE;
+            let (from, to) = (area.min.x.max(x), area.max.x.min(x + SIDE));
+            let cells = &chunk[(y % SIDE) as usize];
+            visit(
+                ivec2(from, y),
+                &cells[(from - x) as usize..(to - x) as usize],
+            );
+        };
+        for row in area.min.y / SIDE..(area.max.y + SIDE - 1) / SIDE {
+            let lines = area.min.y.max(row * SIDE)..area.max.y.min((row + 1) * SIDE);
+            if left == right {
+                // Bodies and rays ask for a few cells, very often.
+                if let Some(chunk) = self.chunk(ivec2(left, row)) {
+                    lines.for_each(|y| run(y, left, chunk));
+                }
+                continue;
+            }
+            for y in lines {
+                let mut any = false;
+                self.chunks_in_row(row, left..=right, &mut |column, chunk| {
+                    run(y, column, chunk);
+                    any = true;
+                });
+                if !any {
+                    break;
+                }
+            }
         }
     }
 

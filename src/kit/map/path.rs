@@ -1,7 +1,13 @@
 //! The shortest way between two points, by A*.
+//!
+//! Of ways that cost the same it tries only the one that goes diagonally first, as jump point
+//! search does. Most cells then have one way on, which it follows without queueing them.
 
+use std::array::from_fn;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use super::data::Kind;
 use super::grid::SIDE;
 use super::object::Tile;
 use super::tilemap::Tilemap;
@@ -26,12 +32,35 @@ const STEPS: [IVec2; 8] = [
 /// Seven fifths is the square root of two, near enough.
 const STRAIGHT: u32 = 5;
 const DIAGONAL: u32 = 7;
-/// A step raises a cell's estimate by less than this, so a ring of lists can stand in for a heap.
-const RING: usize = 16;
+/// The most steps between two visits to the queue.
+const RUN: usize = 16;
+/// A run raises a cell's estimate by less than this, so a ring of lists can stand in for a heap.
+const RING: usize = 256;
 
-/// Any other mark is the cost of the best way found to a cell, times 8, plus its last step.
-const BLOCKED: u32 = 0;
+/// Any other mark is the cost of the best way found to a cell, times 16, plus its last step.
 const UNREACHED: u32 = u32::MAX;
+/// The last step of a cell that the search starts from.
+const START: usize = 8;
+
+/// By the last step and the free cells among the nine around, a bit for each step worth taking.
+static ONWARD: LazyLock<[[u8; 512]; 9]> =
+    LazyLock::new(|| from_fn(|last| from_fn(|free| onward(last, free))));
+
+fn onward(last: usize, free: usize) -> u8 {
+    let is_free = |at: IVec2| free >> (at + 1).dot(ivec2(1, 3)) & 1 == 1;
+    let is_worth = |step: IVec2| match STEPS.get(last) {
+        None => true,
+        Some(&last) if last.x != 0 && last.y != 0 => (step * last).min_element() >= 0,
+        // A turn is needed only where a wall kept the last cell from making it.
+        Some(&last) => {
+            step == last || step.dot(last) >= 0 && !is_free(step * last.perp().abs() - last)
+        }
+    };
+    let can = |step: IVec2| is_free(step) && is_free(step * IVec2::X) && is_free(step * IVec2::Y);
+    (0..8)
+        .map(|way| u8::from(can(STEPS[way]) && is_worth(STEPS[way])) << way)
+        .sum()
+}
 
 impl Tilemap {
     /// The shortest way from `from` to `to` through cells with nothing [solid](Tilemap::solid) in
@@ -66,9 +95,11 @@ impl Tilemap {
         }
         let mut search = Search {
             map: self,
-            marks: Vec::new(),
+            // Room that is not used costs nothing, and growing would copy it all.
+            marks: Vec::with_capacity(256 * PAGE),
             pages: Vec::new(),
             numbers: HashMap::new(),
+            surveyed: HashMap::new(),
         };
         let (starts, goals) = (search.ways_out(from), search.ways_out(to));
         let mut node = search.run(&starts, &goals, self.cell_at(to))?;
@@ -78,17 +109,30 @@ impl Tilemap {
         loop {
             let cell = search.cell(node);
             path.extend((!ends.contains(&cell)).then(|| (cell.as_vec2() + 0.5) * tile_size));
-            if search.marks[node] == 8 {
+            let Some(&last) = STEPS.get(search.marks[node] as usize % 16) else {
                 path.reverse();
                 return Some(path);
-            }
-            node = search.beside(node, -STEPS[search.marks[node] as usize % 8]);
+            };
+            node = search.beside(node, -last);
         }
     }
 
-    /// Marks the cells of one chunk.
-    fn survey(&self, corner: IVec2, marks: &mut [[u32; SIDE as usize]]) {
+    /// For each row of one chunk, a bit for each free cell.
+    fn survey(&self, corner: IVec2) -> [u16; SIDE as usize] {
         let map = &*self.map;
+        let inside = (map.size / map.tile_size).as_ivec2() - corner;
+        let width = if corner.min_element() < 0 {
+            0
+        } else {
+            inside.x.clamp(0, SIDE)
+        };
+        let mut free = from_fn(|y| {
+            if (y as i32) < inside.y {
+                ((1 << width) - 1) as u16
+            } else {
+                0
+            }
+        });
         // A shape that pokes this little into a cell was not meant to.
         let fringe = map.tile_size / 16.0;
         let in_cells = map.shape_overhang <= fringe.min_element();
@@ -98,55 +142,56 @@ impl Tilemap {
                 stray = true;
             } else if let Some(chunk) = layer.grid().and_then(|grid| grid.chunk(corner / SIDE)) {
                 let rule = self.rule(layer);
-                // What recent tiles came to.
-                let mut known = [(0, UNREACHED); 64];
-                for (mark, &tile) in marks
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(chunk.as_flattened())
-                {
-                    let slot = &mut known[(tile ^ tile >> 26) as usize % 64];
-                    if slot.0 != tile {
-                        let blocks = map.kind(Tile::unpack(tile)).and_then(&rule).is_some();
-                        *slot = (tile, if blocks { BLOCKED } else { UNREACHED });
+                let blocks = |kind: &Option<Kind>| kind.as_ref().and_then(&rule).is_some();
+                // Whether tiles block: a bit for each of the lowest IDs, and a table of recent ones.
+                let first_few = (map.kinds.iter().take(32))
+                    .rfold(0, |bits, kind| bits << 1 | u32::from(blocks(kind)));
+                let mut known = [(0, false); 64];
+                for (free, row) in free.iter_mut().zip(&**chunk) {
+                    if row.iter().fold(0, |all, tile| all | tile) < 32 {
+                        *free &= !row
+                            .iter()
+                            .rfold(0, |bits, tile| bits << 1 | first_few >> tile & 1)
+                            as u16;
+                        continue;
                     }
-                    *mark &= slot.1;
+                    *free &= !row.iter().rfold(0, |bits, &tile| {
+                        let slot = &mut known[(tile ^ tile >> 26) as usize % 64];
+                        if slot.0 != tile {
+                            *slot = (tile, map.kind(Tile::unpack(tile)).and_then(&rule).is_some());
+                        }
+                        bits << 1 | u16::from(slot.1)
+                    });
                 }
             }
         }
-        let inside = (map.size / map.tile_size).as_ivec2() - corner;
-        for (y, row) in (0..).zip(marks) {
-            let length = if corner.min_element() >= 0 && y < inside.y {
-                inside.x
-            } else {
-                0
-            };
-            let (row, outside) = row.split_at_mut(length.clamp(0, SIDE) as usize);
-            outside.fill(BLOCKED);
-            for (x, mark) in (0..).zip(row).take_while(|_| stray) {
-                let cell = self.cell_rect(corner + ivec2(x, y));
-                let (min, max) = (cell.min() + fringe, cell.max() - fringe);
-                self.solids(min, max, &mut |solid| {
-                    let mut blocks = solid.contains(cell.center().into());
-                    solid.pieces(|piece| blocks |= piece.overlaps(min.into(), max.into()));
-                    *mark &= if blocks { BLOCKED } else { UNREACHED };
-                });
-            }
+        for at in (0..PAGE).map(within_page).take_while(|_| stray) {
+            let cell = self.cell_rect(corner + at);
+            let (min, max) = (cell.min() + fringe, cell.max() - fringe);
+            self.solids(min, max, &mut |solid| {
+                let mut blocks = solid.contains(cell.center().into());
+                solid.pieces(|piece| blocks |= piece.overlaps(min.into(), max.into()));
+                free[at.y as usize] &= !(u16::from(blocks) << at.x);
+            });
         }
+        free
     }
 }
 
-/// The cells that a search has come near, in pages of one chunk. A node is a place in `marks`.
+/// The cells that a search has come to, in pages of one chunk. A node is a place in `marks`.
 struct Search<'a> {
     map: &'a Tilemap,
     marks: Vec<u32>,
     pages: Vec<Page>,
-    /// Each page's first node, by its corner.
+    /// By a chunk's corner: its page's first node, and its free cells.
     numbers: HashMap<IVec2, usize>,
+    surveyed: HashMap<IVec2, [u16; SIDE as usize]>,
 }
 
 struct Page {
     corner: IVec2,
+    /// Its free cells, with a border of one cell from the chunks around.
+    free: [u32; SIDE as usize + 2],
     /// The first nodes of the nine pages around and including it, once they are known.
     around: [Option<u32>; 9],
 }
@@ -156,10 +201,22 @@ impl Search<'_> {
     fn node(&mut self, cell: IVec2) -> usize {
         let corner = cell & !(SIDE - 1);
         let first = *self.numbers.entry(corner).or_insert_with(|| {
+            let mut free = [0; SIDE as usize + 2];
+            for (x, y) in (0..9).map(|n| (n % 3, n / 3)) {
+                let known = self.surveyed.entry(corner + (ivec2(x, y) - 1) * SIDE);
+                let chunk = known.or_insert_with_key(|&corner| self.map.survey(corner));
+                let (rows, from) = [(0..1, 15), (1..17, 0), (17..18, 0)][y as usize].clone();
+                for (row, &bits) in free[rows].iter_mut().zip(&chunk[from..]) {
+                    *row |= (u64::from(bits) << (x * SIDE) >> 15) as u32;
+                }
+            }
             let (first, around) = (self.marks.len(), [None; 9]);
             self.marks.resize(first + PAGE, UNREACHED);
-            (self.map).survey(corner, self.marks[first..].as_chunks_mut().0);
-            self.pages.push(Page { corner, around });
+            self.pages.push(Page {
+                corner,
+                free,
+                around,
+            });
             first
         });
         first + (cell - corner).dot(ivec2(1, SIDE)) as usize
@@ -170,10 +227,25 @@ impl Search<'_> {
         self.pages[node / PAGE].corner + within_page(node)
     }
 
+    /// A bit for each free cell among the nine around and including `node`.
+    #[inline(always)]
+    fn free_around(&self, node: usize) -> usize {
+        let (rows, at) = (&self.pages[node / PAGE].free, within_page(node));
+        let three = |y: usize| (rows[at.y as usize + y] >> at.x & 7) << (3 * y);
+        (three(0) | three(1) | three(2)) as usize
+    }
+
+    fn is_free(&self, node: usize) -> bool {
+        self.free_around(node) & 1 << 4 != 0
+    }
+
     #[inline(always)]
     fn beside(&mut self, node: usize, step: IVec2) -> usize {
         let to = within_page(node) + step;
-        let side = ((to + SIDE) >> SIDE.ilog2()).dot(ivec2(1, 3)) as usize;
+        if (to.x | to.y) & SIDE == 0 {
+            return node / PAGE * PAGE + to.dot(ivec2(1, SIDE)) as usize;
+        }
+        let side = ((to + SIDE) / SIDE).dot(ivec2(1, 3)) as usize;
         let first = self.pages[node / PAGE].around[side].unwrap_or_else(|| {
             let first = (self.node(self.cell(node) + step) / PAGE * PAGE) as u32;
             *self.pages[node / PAGE].around[side].insert(first)
@@ -184,12 +256,12 @@ impl Search<'_> {
     /// The cell of `point` or, if a part of that is solid, the free ones beside it that it sees.
     fn ways_out(&mut self, point: Vec2) -> Vec<usize> {
         let (map, node) = (self.map, self.node(self.map.cell_at(point)));
-        if self.marks[node] != BLOCKED {
+        if self.is_free(node) {
             return vec![node];
         }
         let mut nodes = STEPS.map(|step| self.beside(node, step)).to_vec();
         let sees = |cell| map.raycast(point, map.cell_rect(cell).center()).is_none();
-        nodes.retain(|&node| self.marks[node] != BLOCKED && sees(self.cell(node)));
+        nodes.retain(|&node| self.is_free(node) && sees(self.cell(node)));
         nodes
     }
 
@@ -199,51 +271,42 @@ impl Search<'_> {
             let way = (cell - target).abs();
             STRAIGHT * way.max_element() as u32 + (DIAGONAL - STRAIGHT) * way.min_element() as u32
         };
-        let mut open: [Vec<(u32, IVec2)>; RING] = Default::default();
-        let mut least = u32::MAX;
+        let (mut open, mut room, onward) = (Queue::new(), Room::around(goals), &*ONWARD);
+        // A run watches for one goal.
+        let (goal, longest) = (*goals.first()?, if goals.len() == 1 { RUN } else { 1 });
         for &node in starts {
-            let (cell, cost) = (self.cell(node), 1);
-            self.marks[node] = cost * 8;
-            least = least.min(cost + estimate(cell));
-            open[(cost + estimate(cell)) as usize % RING].push((node as u32, cell));
+            self.marks[node] = START as u32;
+            open.push(estimate(self.cell(node)), node);
         }
-        let mut room = Room::around(goals);
         for turn in 1_u32.. {
-            let mut rest = 0..RING;
-            let (node, cell) = loop {
-                match open[least as usize % RING].pop() {
-                    Some((node, cell)) => break (node as usize, cell),
-                    None => (_, least) = (rest.next()?, least.wrapping_add(1)),
+            let from = open.pop()?;
+            if goals.iter().any(|&goal| goal == from) {
+                return Some(from);
+            }
+            let mark = self.marks[from];
+            let mut ways = onward[mark as usize % 16][self.free_around(from)];
+            while ways != 0 {
+                let (mut node, mut cost) = (from, mark / 16);
+                let mut next = ways;
+                ways &= ways - 1;
+                for steps in 1.. {
+                    let way = next.trailing_zeros() as usize % 8;
+                    node = self.beside(node, STEPS[way]);
+                    cost += if way < 4 { STRAIGHT } else { DIAGONAL };
+                    if cost >= self.marks[node] / 16 {
+                        break;
+                    }
+                    self.marks[node] = cost * 16 + way as u32;
+                    next = onward[way][self.free_around(node)];
+                    if next & next.wrapping_sub(1) != 0 || node == goal || steps == longest {
+                        open.push(cost + estimate(self.cell(node)), node);
+                        break;
+                    } else if next == 0 {
+                        break;
+                    }
                 }
-            };
-            if goals.iter().any(|&goal| goal == node) {
-                return Some(node);
             }
-            let (cost, mut free, mut nodes) = (self.marks[node] / 8, 0_u32, [0; 8]);
-            let mut better = 0_u32;
-            for way in 0..4 {
-                nodes[way] = self.beside(node, STEPS[way]);
-                free |= u32::from(self.marks[nodes[way]] != BLOCKED) << way;
-                better |= u32::from(cost + STRAIGHT < self.marks[nodes[way]] / 8) << way;
-            }
-            let mut diagonals = (free & (free >> 1 | free << 3)) << 4;
-            while diagonals != 0 {
-                let way = diagonals.trailing_zeros() as usize % 8;
-                diagonals &= diagonals - 1;
-                nodes[way] = self.beside(node, STEPS[way]);
-                better |= u32::from(cost + DIAGONAL < self.marks[nodes[way]] / 8) << way;
-            }
-            while better != 0 {
-                let way = better.trailing_zeros() as usize % 8;
-                better &= better - 1;
-                let (cost, cell) = (
-                    cost + if way < 4 { STRAIGHT } else { DIAGONAL },
-                    cell + STEPS[way],
-                );
-                self.marks[nodes[way]] = cost * 8 + way as u32;
-                open[(cost + estimate(cell)) as usize % RING].push((nodes[way] as u32, cell));
-            }
-            if turn % 32 == 0 && room.is_sealed(self) {
+            if turn % 8 == 0 && room.is_sealed(self) {
                 break;
             }
             if self.marks.len() > MAX_CELLS {
@@ -263,6 +326,44 @@ fn within_page(node: usize) -> IVec2 {
         (node % SIDE as usize) as i32,
         (node % PAGE / SIDE as usize) as i32,
     )
+}
+
+/// Nodes by their estimate of the whole way. Of equals the latest comes first, being the nearest.
+struct Queue {
+    /// For each estimate its latest entry. An entry is a node, and the entry before it or 0.
+    latest: [u32; RING],
+    entries: Vec<(u32, u32)>,
+    least: u32,
+}
+
+impl Queue {
+    fn new() -> Self {
+        Self {
+            latest: [0; RING],
+            entries: vec![(0, 0)],
+            least: u32::MAX,
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, estimate: u32, node: usize) {
+        let before = std::mem::replace(
+            &mut self.latest[estimate as usize % RING],
+            self.entries.len() as u32,
+        );
+        self.entries.push((node as u32, before));
+        self.least = self.least.min(estimate);
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<usize> {
+        let mut estimates = self.least..self.least.saturating_add(RING as u32);
+        self.least = estimates.find(|&estimate| self.latest[estimate as usize % RING] != 0)?;
+        let latest = &mut self.latest[self.least as usize % RING];
+        let (node, before) = self.entries[*latest as usize];
+        *latest = before;
+        Some(node as usize)
+    }
 }
 
 /// A slow flood from the goal, so that a goal in a locked room does not cost the whole map.
@@ -290,7 +391,7 @@ impl Room {
         for &step in &STEPS[..4] {
             let next = search.beside(node, step);
             self.flooded.resize(search.marks.len(), false);
-            if search.marks[next] != BLOCKED && !std::mem::replace(&mut self.flooded[next], true) {
+            if search.is_free(next) && !std::mem::replace(&mut self.flooded[next], true) {
                 self.edge.push(next);
             }
         }
