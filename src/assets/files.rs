@@ -1,8 +1,10 @@
 //! Finding and reading files, by the same rules on disk and inside the executable.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 use std::time::SystemTime;
 use std::{env, fs};
 
@@ -30,6 +32,13 @@ pub(super) type Stamp = Option<(SystemTime, u64)>;
 pub(super) fn stamp(path: &Path) -> Stamp {
     let metadata = fs::metadata(path).ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// The canonical name of each file that has been loaded, since no capture may replace one.
+static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+pub(crate) fn was_read(file: &Path) -> bool {
+    READ.lock().is_ok_and(|read| read.contains(file))
 }
 
 /// Reads the files of one asset, and lists them for reloading.
@@ -69,6 +78,9 @@ impl Files {
             metadata.len() <= MAX_FILE_MB << 20,
             "it is larger than the limit of {MAX_FILE_MB} MB"
         );
+        if let (Ok(file), Ok(mut read)) = (path.canonicalize(), READ.lock()) {
+            read.insert(file);
+        }
         Ok(fs::read(&path)?.into())
     }
 

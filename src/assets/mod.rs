@@ -23,10 +23,10 @@ mod tiled;
 #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
 mod watch;
 
+pub(crate) use files::was_read;
 pub use folder::Assets;
 pub use load::Asset;
 #[cfg(target_arch = "wasm32")]
 pub(crate) use load::LAST_FAILURE;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use watch::reload_changed;
-pub(crate) use watch::was_read;

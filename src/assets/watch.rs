@@ -63,16 +63,6 @@ pub(super) fn load<T: Send + Sync + 'static>(
     Ok(asset)
 }
 
-/// Whether an asset that the program holds was read from the file with this canonical name.
-pub(crate) fn was_read(file: &Path) -> bool {
-    let is_it = |(path, _): &(PathBuf, _)| path.canonicalize().is_ok_and(|path| path == file);
-    (watched().iter()).any(|watch| {
-        watch
-            .files()
-            .is_some_and(|files| files.seen.iter().any(is_it))
-    })
-}
-
 /// Loads again every asset whose files have changed, and gives whether there was one. One that
 /// fails stays as it was, with a notice.
 pub(crate) fn reload_changed() -> bool {

@@ -218,8 +218,8 @@ fn the_probe_shows_positions_as_colours() -> Result<()> {
             };
             AppBuilder::new(()).on_update(abort).build().run()
         } else if options == "loads" {
-            let draw = |art: &mut Image, canvas: &mut Canvas| canvas.draw(&*art, (9, 9));
-            AppBuilder::new(Image::load("art.png")?)
+            let draw = |size: &mut Vec2, canvas: &mut Canvas| canvas.text(size, (9, 9), Color::RED);
+            AppBuilder::new(Image::load("art.png")?.size())
                 .on_render(draw)
                 .build()
                 .run()

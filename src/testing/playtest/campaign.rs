@@ -224,7 +224,17 @@ impl<'a> Campaign<'a> {
                 }
                 written.what = again.headline();
                 self.add(finding, written);
-                return Ok(());
+                // That run drew every frame and ran the destroy hooks, which few others do.
+                let confirmed = Job {
+                    fresh: true,
+                    sighted: true,
+                    ..job.clone()
+                };
+                let is_new = |other: &&Finding| !other.is_goal && !self.seen.contains(&other.key);
+                return match outcome.findings.iter().find(is_new) {
+                    Some(other) => self.follow_up(&confirmed, other),
+                    None => Ok(()),
+                };
             }
             // It is of no use, and one that stays does no harm.
             let _ = fs::remove_file(written.replay);

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use super::job::{Finding, Job, Outcome, Wire};
 use super::pool::Link;
 use super::step::frames;
-use super::watch::{GLANCE, Pulse, Watchdog};
+use super::watch::{GLANCE, Pulse, Watchdog, letters};
 use super::worker::{Subject, Worker};
 
 /// Makes a process a worker. It holds how many apps `main` runs before the one to play.
@@ -64,9 +64,10 @@ impl Link for Process {
             return Ok(Outcome::get(&mut &answer[..]));
         }
         let status = self.child.wait()?;
+        let message = format!("the program died with {status}: {}", last_words(&printed));
         let mut outcome = Outcome::fatal(Finding {
-            key: status.to_string(),
-            message: format!("the program died with {status}: {}", last_words(&printed)),
+            key: format!("{status} {}", letters(&message)),
+            message,
             frame: frames(&job.steps),
             ..Finding::default()
         });

@@ -46,9 +46,7 @@ impl Pulse {
             Ok(Ok(())) => return None,
             Ok(Err(error)) => {
                 let (message, place) = (format!("{error:#}"), self.hook_place());
-                // An error that shows a position or a count is still one error.
-                let words = message.replace(|ch: char| !ch.is_alphabetic(), "");
-                (words + &place, message, place)
+                (letters(&message) + &place, message, place)
             }
             Err(_) => {
                 let seen = PANIC.with_borrow_mut(|seen| seen.replace(Default::default()));
@@ -74,6 +72,11 @@ impl Pulse {
             format!("{place}, where the {name} hook is added")
         })
     }
+}
+
+/// A failure that shows a position or a count is still one failure.
+pub(super) fn letters(message: &str) -> String {
+    message.replace(|ch: char| !ch.is_alphabetic(), "")
 }
 
 /// What one watcher remembers of a pulse: its last beat, and since when.
