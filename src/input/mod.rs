@@ -22,5 +22,5 @@ pub use key::Key;
 pub(crate) use polled::{Input, View};
 #[cfg(test)]
 pub(crate) use random::random_event;
-pub(crate) use text::{LONGEST_PASTE, TextRequest, pasted};
+pub(crate) use text::{TextRequest, pasted};
 pub(crate) use touch::Touchscreen;

@@ -4,7 +4,7 @@ use super::Event;
 use crate::math::Rect;
 
 /// A paste of more bytes than this types nothing.
-pub(crate) const LONGEST_PASTE: usize = 100_000;
+const LONGEST_PASTE: usize = 100_000;
 
 /// Text is being taken: the input method is on, and the clipboard's shortcuts work.
 ///

@@ -59,6 +59,7 @@ impl Touchscreen {
     }
 
     /// The events that lift every finger, for when the system takes them all.
+    #[allow(dead_code, reason = "only some systems do")]
     pub fn cancel(&mut self) -> impl Iterator<Item = Event> {
         let fingers = self.fingers.iter();
         fingers.flat_map(|(id, _)| self.touch(id, None, TouchAction::Released))

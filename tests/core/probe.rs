@@ -137,6 +137,7 @@ fn probe(options: &str) -> App<'static, i32> {
     let (fails, panics, edited) = (has("fails"), has("panics"), has("edited"));
     let unordered = has("unordered").then(|| (0..40).collect::<HashSet<_>>());
     let mut watch = has("stalls").then(StallWatch::default);
+    let mut field = None;
     let (is_scene, is_game) = (has("scene"), has("game"));
     AppBuilder::new(0)
         .icon(&Image::from_ascii("#", &[('#', Color::CORAL)]).unwrap())
@@ -167,6 +168,15 @@ fn probe(options: &str) -> App<'static, i32> {
         .on_press(Key::End, |_| -> () {
             loop {
                 thread::park();
+            }
+        })
+        .on_ui_with(move |_, ui, ctx| {
+            field = field.take().or(ctx.pressed(Key::F7).then(String::new));
+            if let Some(text) = &mut field {
+                ui.menu((100, 70));
+                if ui.text_field("Name", text) {
+                    say(format_args!("entered {text}"));
+                }
             }
         })
         .on_update_with(move |_, ctx| {

@@ -3,6 +3,7 @@
 use onframe::prelude::*;
 
 use super::desktop::{Desktop, System};
+use super::process::eventually;
 use super::texts;
 
 fn total_delta(said: &[String]) -> Vec2 {
@@ -58,4 +59,15 @@ fn a_paste_is_typed_in_its_place_and_only_while_the_program_takes_text() {
         let said = window.input("key F5 sleep 1 key a ctrl+v b");
         assert_eq!(texts(&said).concat(), format!("a{typed}b"));
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox, xdotool and xsel"]
+fn what_is_cut_from_a_text_field_can_be_pasted_there_and_in_other_programs() {
+    let desktop = Desktop::new();
+    let window = desktop.open("game", &[]);
+    window.send("key F7 sleep 0.3 key h i ctrl+a sleep 0.3 key ctrl+x");
+    eventually("the cut", || (desktop.clipboard() == "hi").then_some(()));
+    window.send("key o ctrl+v ctrl+v Return");
+    window.until("entered ohihi");
 }

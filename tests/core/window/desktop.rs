@@ -165,21 +165,25 @@ impl Desktop {
 
     /// Starts a program that offers `text` for pasting.
     pub fn copy(&self, text: &str) -> Owned {
-        let (copy, paste) = match self.system {
-            System::Sway => ("wl-copy --foreground", "wl-paste --no-newline"),
-            _ => (
-                "xsel --nodetach --clipboard --input",
-                "xsel --clipboard --output",
-            ),
+        let copy = match self.system {
+            System::Sway => "wl-copy --foreground",
+            _ => "xsel --nodetach --clipboard --input",
         };
         let mut words = copy.split(' ');
         let mut command = self.command(words.next().unwrap());
         let file = fs::File::open(self.write("copied", text)).unwrap();
         let owner = Owned::spawn(command.args(words).stdin(file));
         eventually("the copy", || {
-            (self.output(paste) == text.as_bytes()).then_some(())
+            (self.clipboard() == text.trim()).then_some(())
         });
         owner
+    }
+
+    pub fn clipboard(&self) -> String {
+        self.run(match self.system {
+            System::Sway => "wl-paste",
+            _ => "xsel --clipboard --output",
+        })
     }
 
     /// What jq's `query` finds in sway's record of the window that has the keyboard.

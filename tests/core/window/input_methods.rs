@@ -2,6 +2,8 @@
 
 use std::process::Stdio;
 
+use onframe::ivec2;
+
 use super::desktop::{Desktop, System};
 use super::process::{Owned, eventually};
 use super::{pressed, texts};
@@ -55,6 +57,20 @@ fn only_x11_fcitx_keeps_the_keys_that_it_takes_and_is_on_only_for_text() {
     assert_eq!(texts(&window.input("key n i h a o space")).concat(), "你好");
     window.send("keydown Up");
     assert_eq!(window.until("Up Repeated"), ["Up Pressed"]);
+
+    // The field is 70 pixels down the canvas, which is now shown three times as large.
+    window.resize(ivec2(600, 300));
+    window.send("keyup Up key F7 sleep 0.3 key n i");
+    let top_of = |window: &str| {
+        let line = format!("xwininfo {window} | awk '/Absolute upper-left Y/ {{ print $4 }}'");
+        desktop.run(&line).parse::<i32>().ok()
+    };
+    eventually("the candidates below the field", || {
+        let below = top_of("-name 'Fcitx Input Window'")? - top_of(&format!("-id {}", window.id))?;
+        (210..290).contains(&below).then_some(())
+    });
+    window.send("key space Return");
+    window.until("entered 你");
 }
 
 #[test]

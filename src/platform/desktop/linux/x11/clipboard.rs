@@ -7,7 +7,6 @@ use std::{mem, thread};
 use x11_dl::xlib::{self, Atom, Window, XEvent, XSelectionEvent, XSelectionRequestEvent};
 
 use super::connection::Connection;
-use crate::input::LONGEST_PASTE;
 
 /// How long the game waits for a program that is slow to hand its text over.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -111,10 +110,7 @@ impl Clipboard {
             while let (_, part) = wait(deadline, take)?
                 && !part.is_empty()
             {
-                // The owner serves nobody else until it has sent the rest.
-                if text.len() <= LONGEST_PASTE {
-                    text.extend(part);
-                }
+                text.extend(part);
             }
         }
         Some(String::from_utf8_lossy(&text).into_owned())
