@@ -61,12 +61,12 @@ fn only_x11_fcitx_keeps_the_keys_that_it_takes_and_is_on_only_for_text() {
     // The field is 70 pixels down the canvas, which is now shown three times as large.
     window.resize(ivec2(600, 300));
     window.send("keyup Up key F7 sleep 0.3 key n i");
-    let top_of = |window: &str| {
-        let line = format!("xwininfo {window} | awk '/Absolute upper-left Y/ {{ print $4 }}'");
-        desktop.run(&line).parse::<i32>().ok()
+    let top_of = |name: &str| {
+        let line = desktop.run(&format!("xwininfo -root -tree | grep '\"{name}\":'"));
+        line.rsplit('+').next()?.parse::<i32>().ok()
     };
     eventually("the candidates below the field", || {
-        let below = top_of("-name 'Fcitx Input Window'")? - top_of(&format!("-id {}", window.id))?;
+        let below = top_of("Fcitx Input Window")? - top_of("probe")?;
         (210..290).contains(&below).then_some(())
     });
     window.send("key space Return");

@@ -86,7 +86,7 @@ fn only_x11_the_window_has_a_class_and_an_icon() {
     let window = desktop.open("", &[]);
     let property = |what| desktop.run(&format!("xprop -notype -id {} {what}", window.id));
     assert!(property("WM_CLASS").starts_with("WM_CLASS = \"core-"));
-    let icon = property("-len 12 32x _NET_WM_ICON");
+    let icon = property("-len 24 32x _NET_WM_ICON");
     assert!(
         icon.starts_with("_NET_WM_ICON = 0x100, 0x100, 0xffff7f50"),
         "{icon}"

@@ -24,6 +24,10 @@ use smithay_client_toolkit::shm::{Shm, slot::SlotPool};
 use wayland_client::globals::{GlobalList, GlobalListContents};
 use wayland_client::protocol::{
     wl_compositor::WlCompositor,
+    wl_data_device::{self, WlDataDevice},
+    wl_data_device_manager::WlDataDeviceManager,
+    wl_data_offer::WlDataOffer,
+    wl_data_source::WlDataSource,
     wl_keyboard::WlKeyboard,
     wl_output::{self, WlOutput},
     wl_pointer::WlPointer,
@@ -36,8 +40,11 @@ use wayland_client::protocol::{
     wl_surface::WlSurface,
     wl_touch::{self, WlTouch},
 };
-use wayland_client::{Connection, Dispatch, Proxy, QueueHandle, WEnum, delegate_noop};
+use wayland_client::{
+    Connection, Dispatch, Proxy, QueueHandle, WEnum, delegate_noop, event_created_child,
+};
 
+use super::clipboard::Clipboard;
 use super::dense::DenseSurface;
 use super::keyboard::Keyboard;
 use super::pointer::Pointer;
@@ -52,6 +59,7 @@ pub(super) struct Input {
     pub text: TextInput,
     pub events: Vec<Event>,
     /// `None` where the compositor lacks what it takes.
+    pub clipboard: Option<(WlDataDeviceManager, Clipboard)>,
     pub dense: Option<DenseSurface>,
     /// The scale that the compositor names for the window, and for older ones, their largest.
     window_scale: Option<f32>,
@@ -87,6 +95,13 @@ impl Input {
                 let _: WlOutput = globals.registry().bind(global.name, 2, queue, ());
             }
         }
+        let clipboard = globals
+            .bind(queue, 1..=3, ())
+            .ok()
+            .map(|manager: WlDataDeviceManager| {
+                let device = manager.get_data_device(&seat, queue, ());
+                (manager, Clipboard::new(device))
+            });
         let dense = || {
             let layers: WlSubcompositor = globals.bind(queue, 1..=1, ()).ok()?;
             let viewports: WpViewporter = globals.bind(queue, 1..=1, ()).ok()?;
@@ -104,6 +119,7 @@ impl Input {
         };
         Ok(Self {
             keyboard,
+            clipboard,
             dense: dense(),
             pointer: Pointer::new(connection, compositor.create_surface(queue, ()), shm)?,
             text,
@@ -126,6 +142,13 @@ impl Input {
     pub fn density(&self) -> f32 {
         let scale = self.window_scale.unwrap_or(self.largest_scale as f32);
         self.dense.as_ref().map_or(1.0, |_| scale)
+    }
+
+    pub fn copy(&mut self, text: &str) {
+        if let Some((manager, clipboard)) = &mut self.clipboard {
+            let source = manager.create_data_source(&self.queue, ());
+            clipboard.copy(source, text, self.keyboard.serial);
+        }
     }
 
     pub fn lock_mouse(&mut self, locked: bool) {
@@ -184,7 +207,7 @@ impl Input {
 
 /// Writes the `Dispatch` of each kind of object from the part that differs.
 macro_rules! dispatch {
-    ($($kind:ty, $data:ty: |$input:pat_param, $object:pat_param, $event:pat_param| $body:expr;)*) => {$(
+    ($($kind:ty, $data:ty: |$input:pat_param, $object:pat_param, $event:pat_param| $body:expr $(, $opcode:expr => $child:ty)?;)*) => {$(
         impl Dispatch<$kind, $data> for Input {
             fn event(
                 $input: &mut Self,
@@ -196,6 +219,8 @@ macro_rules! dispatch {
             ) {
                 $body
             }
+
+            $(event_created_child!(Input, $kind, [$opcode => ($child, ())]);)?
         }
     )*};
 }
@@ -204,6 +229,12 @@ dispatch! {
     WlSeat, (): |input, seat, event| input.plug(seat, event);
     WlKeyboard, (): |input, _, event| input.keyboard.take(event, &mut input.events);
     WlPointer, (): |input, _, event| input.events.extend(input.pointer.translate(event));
+    WlDataDevice, (): |input, _, event| if let Some((_, clipboard)) = &mut input.clipboard {
+        clipboard.follow(event);
+    }, wl_data_device::EVT_DATA_OFFER_OPCODE => WlDataOffer;
+    WlDataSource, (): |input, source, event| if let Some((_, clipboard)) = &mut input.clipboard {
+        clipboard.answer(source, event);
+    };
     WlTouch, (): |input, _, event| input.touch(event);
     ZwpTextInputV3, (): |input, _, event| input.text.take(event, &mut input.events);
     ZwpRelativePointerV1, (): |input, _, event| {
@@ -227,20 +258,6 @@ dispatch! {
 macro_rules! ignore {
     ($($kind:ty),*) => {$(delegate_noop!(Input: ignore $kind);)*};
 }
-ignore!(
-    WlCompositor,
-    WlRegion,
-    WlShm,
-    WlSubcompositor,
-    WlSubsurface,
-    WlSurface,
-    TextInputs
-);
-ignore!(
-    Scales,
-    WpViewporter,
-    WpViewport,
-    Constraints,
-    RelativePointers,
-    ZwpLockedPointerV1
-);
+ignore! { WlCompositor, WlRegion, WlShm, WlSubcompositor, WlSubsurface, WlSurface }
+ignore! { WlDataDeviceManager, WlDataOffer, TextInputs, Scales, WpViewporter, WpViewport }
+ignore! { Constraints, RelativePointers, ZwpLockedPointerV1 }

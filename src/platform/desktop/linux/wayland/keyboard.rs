@@ -14,6 +14,8 @@ use crate::platform::desktop::keys;
 
 pub(super) struct Keyboard {
     pub device: Option<WlKeyboard>,
+    /// That of the last key event, which a copy must quote.
+    pub serial: u32,
     layout: Layout,
     /// The wait before the first repeat, and between the others. `None` if the user wants none.
     pace: Option<(Duration, Duration)>,
@@ -25,6 +27,7 @@ impl Keyboard {
     pub fn new() -> Result<Self> {
         Ok(Self {
             device: None,
+            serial: 0,
             layout: Layout::new()?,
             pace: None,
             repeating: None,
@@ -66,7 +69,10 @@ impl Keyboard {
                 self.repeating = None;
                 events.push(Event::Focus(false));
             }
-            Key { key, state, .. } => {
+            Key {
+                key, state, serial, ..
+            } => {
+                self.serial = serial;
                 let down = state == WEnum::Value(KeyState::Pressed);
                 self.report(key, down, events);
                 if !down {

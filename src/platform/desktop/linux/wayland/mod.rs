@@ -4,6 +4,7 @@
 //! compositor sends input to every keyboard and pointer object that a program has, so it is read
 //! from a second pair, on minifb's connection.
 
+mod clipboard;
 mod dense;
 mod input;
 mod keyboard;
@@ -18,7 +19,6 @@ use std::{env, mem};
 
 use anyhow::{Context, Result, bail, ensure};
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
-use smithay_clipboard::Clipboard;
 use wayland_client::backend::{self, ObjectId};
 use wayland_client::globals::registry_queue_init;
 use wayland_client::protocol::wl_surface::WlSurface;
@@ -42,7 +42,6 @@ struct Wayland {
     input: Input,
     queue: EventQueue<Input>,
     toplevel: Toplevel,
-    clipboard: Clipboard,
     refreshed: Instant,
     /// While dense frames cover it, the size at which minifb last showed a blank one.
     covered: Option<IVec2>,
@@ -87,11 +86,10 @@ fn open_native(settings: &Settings) -> Result<Box<dyn Backend>> {
     };
     let display = handle.display.as_ptr();
     // SAFETY: the display and the surface are minifb's, which outlives all that is made from them.
-    let (backend, surface, clipboard) = unsafe {
+    let (backend, surface) = unsafe {
         (
             backend::Backend::from_foreign_display(display.cast()),
             ObjectId::from_ptr(WlSurface::interface(), minifb.get_window_handle().cast())?,
-            Clipboard::new(display),
         )
     };
     let connection = Connection::from_backend(backend);
@@ -110,7 +108,6 @@ fn open_native(settings: &Settings) -> Result<Box<dyn Backend>> {
         input,
         queue,
         toplevel: Toplevel::of(&surface, connection, (!settings.resizable).then_some(size)),
-        clipboard,
         refreshed: Instant::now(),
         covered: None,
         minifb,
@@ -209,11 +206,11 @@ impl Backend for Wayland {
     }
 
     fn copy(&mut self, text: &str) {
-        self.clipboard.store(text);
+        self.input.copy(text);
     }
 
     fn paste(&mut self) -> Option<String> {
-        self.clipboard.load().ok()
+        self.input.clipboard.as_ref()?.1.paste()
     }
 
     fn set_fullscreen(&mut self, fullscreen: bool) {
