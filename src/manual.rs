@@ -18,6 +18,7 @@ pages! {
     assets "../docs/assets.md"
     dev_tools "../docs/dev-tools.md"
     drawing "../docs/drawing.md"
+    input "../docs/input.md"
     gamepads "../docs/gamepads.md"
     performance "../docs/performance.md"
     #[cfg(feature = "save")]

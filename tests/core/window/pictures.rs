@@ -57,9 +57,12 @@ fn a_window_of_fixed_size_fits_on_a_dense_screen() {
     if desktop.system != System::Sway {
         desktop.set_density(4.0);
         let window = desktop.open("scene double fixed", &[]);
-        // The frame may push a column off the screen.
+        // What is off the screen is missing from a screenshot, which would lose its shape.
         let size = window.screenshot().size();
-        assert!(size.abs_diff_eq(vec2(1280.0, 640.0), 1.0), "{size}");
+        assert!(
+            size.x > 1200.0 && (size.x - 2.0 * size.y).abs() <= 1.0,
+            "{size}"
+        );
     }
 }
 

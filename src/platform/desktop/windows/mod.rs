@@ -54,7 +54,9 @@ pub(super) fn open(settings: &Settings, _name: &str) -> Result<Box<dyn Backend>>
     let (density, room) = unsafe {
         SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
         let room = [SM_CXFULLSCREEN, SM_CYFULLSCREEN].map(|side| GetSystemMetrics(side));
-        (GetDpiForSystem() as f32 / 96.0, IVec2::from(room))
+        // That is the inside of a maximised window, whose frame is off the screen.
+        let frame = 2 * GetSystemMetrics(SM_CXSIZEFRAME);
+        (GetDpiForSystem() as f32 / 96.0, IVec2::from(room) - frame)
     };
     let size = first_size(settings, density, room);
     let minifb = create(&settings.title, size, settings.resizable)?;

@@ -6,8 +6,19 @@ use std::mem;
 use x11_dl::xlib::{self, Window};
 
 use super::connection::Connection;
-use crate::math::IVec2;
+use crate::math::{IVec2, ivec2, vec2};
 use crate::platform::desktop::backend::Icon;
+
+/// The largest window that fits beside the desktop's panels.
+pub(super) fn room(connection: &Connection, density: f32) -> IVec2 {
+    let area = connection.property(connection.root(), connection.atom(c"_NET_WORKAREA"), false);
+    let Some([_, _, width, height, ..]) = area.as_ref().map(|(_, area)| area.as_chunks().0) else {
+        return connection.screen_size();
+    };
+    let [width, height] = [width, height].map(|&side| c_long::from_ne_bytes(side) as i32);
+    // The size of its frame is not known until a window has one.
+    ivec2(width, height) - (vec2(4.0, 40.0) * density).as_ivec2()
+}
 
 /// The class is what a dock groups windows by, and finds a `.desktop` file by.
 pub(super) fn set_class(connection: &Connection, window: Window, name: &str) {

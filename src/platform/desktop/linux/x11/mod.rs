@@ -72,7 +72,7 @@ struct Minifb {
 pub(crate) fn open(settings: &Settings, name: &str) -> Result<Box<dyn Backend>> {
     let connection = Rc::new(Connection::open()?);
     let density = connection.density();
-    let size = backend::first_size(settings, density, connection.screen_size());
+    let size = backend::first_size(settings, density, manager::room(&connection, density));
     let create = || backend::create(&settings.title, size, settings.resizable);
     // minifb would pick Wayland wherever it can, so it is shown a socket that is not one.
     #[cfg(feature = "wayland")]
