@@ -207,7 +207,7 @@ impl Input {
 
 /// Writes the `Dispatch` of each kind of object from the part that differs.
 macro_rules! dispatch {
-    ($($kind:ty, $data:ty: |$input:pat_param, $object:pat_param, $event:pat_param| $body:expr $(, $opcode:expr => $child:ty)?;)*) => {$(
+    ($($kind:ty, $data:ty: |$input:pat_param, $object:pat_param, $event:pat_param| $body:expr $(, $opcode:path => $child:ty)?;)*) => {$(
         impl Dispatch<$kind, $data> for Input {
             fn event(
                 $input: &mut Self,
