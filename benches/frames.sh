@@ -46,7 +46,7 @@ share() {
 }
 openbox 2>/dev/null &
 sleep 1
-for size in "800 450" "3840 2160"; do
+for size in "800 450" "3200 1800"; do
     # shellcheck disable=SC2086
     {
         share $size ball getwindowname
