@@ -265,7 +265,7 @@ fn the_overlay_shows_in_the_window_and_not_in_a_screenshot() -> Result<()> {
     );
     assert_eq!(window.input("key F1"), [""; 0]);
     eventually("the overlay", || {
-        (window.screenshot().pixel((394, 6))?.b < 100).then_some(())
+        (window.screenshot().pixel((388, 14))?.b < 100).then_some(())
     });
     desktop.run("xdotool key F9");
     window.wait();
