@@ -66,10 +66,11 @@ stop() { [ -z "$game" ] || { kill "$game" && wait "$game" || true; }; game=; }
 look() { read -ra kids <"/proc/$game/task/$game/children" || true; }
 exec 4<> <(:)
 until_kids() { until look && eval "$1"; do read -rt 0.002 -u 4 || true; done; }
+# Up and Down are left out: in a menu they would find "quit".
 play() {
-    local keys=(Left Right Up Down space Return) end=$((SECONDS + $1)) key
+    local keys=(Left Right space Return) end=$((SECONDS + $1)) key
     while ((SECONDS < end)); do
-        key=${keys[RANDOM % 6]}
+        key=${keys[RANDOM % 4]}
         xdotool keydown "$key" sleep 0.5 keyup "$key"
     done
 }
@@ -111,9 +112,9 @@ catch-up)
     rm -f run.replay
     run() { ONFRAME_HEADLESS=$1 ONFRAME_RESUME=run.replay cargo run --quiet --example "$example" 2>log; }
     run 1
-    awk 'BEGIN { split("Left Right Up Down Space Enter", keys); srand(1)
+    awk 'BEGIN { split("Left Right Space Enter", keys); srand(1)
         for (spell = 0; spell < 1200; spell++) {
-            key = keys[spell < 2 ? 6 - spell : 1 + int(rand() * 5)]
+            key = keys[spell < 2 ? 5 - spell : 1 + int(rand() * 4)]
             print "key " key " down"; for (i = 0; i < 30; i++) print "."; print "key " key " up" } }' >>run.replay
     # The first time gives it checks, as a real run has.
     run 0

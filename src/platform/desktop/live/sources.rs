@@ -8,14 +8,15 @@ use std::time::SystemTime;
 
 use super::cargo::{Target, modified};
 
-/// A look costs a system call a file. So it takes this many of the files that were saved last, and
-/// as many of the others in turn.
-const AT_A_LOOK: usize = 6;
+/// A look costs a system call a file, so it takes only this many: of the files that were saved
+/// last, of the package's own in turn, and of its dependencies' in turn.
+const AT_A_LOOK: [usize; 3] = [2, 3, 1];
 
 #[derive(Default)]
 pub(super) struct Sources {
-    /// Those that are likeliest to be saved come first.
     files: Vec<(PathBuf, Option<SystemTime>)>,
+    /// Places in `files`, in the groups of [`AT_A_LOOK`].
+    groups: [Vec<usize>; 3],
     turn: usize,
 }
 
@@ -42,15 +43,31 @@ impl Sources {
             let seen = known.get(&file).copied().unwrap_or_else(as_built);
             (file, seen)
         }));
-        (self.files).sort_by_key(|(file, seen)| Reverse((file.starts_with(package), *seen)));
+        self.group(package);
+    }
+
+    fn group(&mut self, package: &Path) {
+        self.files.sort_by_key(|(_, seen)| Reverse(*seen));
+        self.groups = Default::default();
+        for (place, (file, _)) in self.files.iter().enumerate() {
+            let older = if file.starts_with(package) { 1 } else { 2 };
+            self.groups[if place < AT_A_LOOK[0] { 0 } else { older }].push(place);
+        }
     }
 
     /// A quick look at some of the files.
     pub fn some_changed(&mut self) -> bool {
-        self.turn = self.turn % self.files.len().div_ceil(AT_A_LOOK).max(1) + 1;
-        let mut groups = self.files.chunks(AT_A_LOOK);
-        let looked_at = groups.next().into_iter().chain(groups.nth(self.turn - 1));
-        (looked_at.flatten()).any(|(file, seen)| modified(file) != *seen) && self.any_changed()
+        self.turn += 1;
+        let turns = self
+            .groups
+            .iter()
+            .zip(AT_A_LOOK)
+            .filter_map(|(group, count)| {
+                let turn = self.turn.checked_rem(group.len().div_ceil(count))?;
+                group.chunks(count).nth(turn)
+            });
+        let mut files = turns.flatten().map(|&place| &self.files[place]);
+        files.any(|(file, seen)| modified(file) != *seen) && self.any_changed()
     }
 
     /// Whether any file has been saved since this was last true.
@@ -100,10 +117,15 @@ mod tests {
     fn a_few_quick_looks_find_a_change_to_any_file_once() {
         for changed in 0..20 {
             let mut sources = Sources::default();
-            let seen = |index| (index == changed).then_some(SystemTime::UNIX_EPOCH);
-            let files = (0..20).map(|index| (format!("no such file {index}").into(), seen(index)));
-            sources.files.extend(files);
-            let noticed = (0..4).filter(|_| sources.some_changed()).count();
+            let folder = |index| if index < 10 { "ours" } else { "theirs" };
+            let name = |index| format!("{}/no such file {index}", folder(index)).into();
+            sources
+                .files
+                .extend((0..20).map(|index| (name(index), None)));
+            sources.group("ours".as_ref());
+            sources.files[changed].1 = Some(SystemTime::UNIX_EPOCH);
+            let looks = if changed < 10 { 3 } else { 10 };
+            let noticed = (0..looks).filter(|_| sources.some_changed()).count();
             assert_eq!(noticed, 1, "file {changed}");
         }
     }
