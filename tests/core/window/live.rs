@@ -152,7 +152,7 @@ const CARRIED: [&str; 5] = ["roll", "steps", "level", "held", "hard"];
 
 #[test]
 #[ignore = "needs Xvfb, openbox, xdotool, wmctrl and ImageMagick"]
-fn any_edit_goes_on_in_the_same_window_whether_the_run_is_replayed_or_kept() {
+fn only_x11_any_edit_goes_on_in_the_same_window_replayed_or_kept() {
     for keeping in ["", ".keep_state()"] {
         let game = Project::run(&format!(".background(None){keeping}"));
         game.send("mousemove 45 14 click 1 mousemove 300 150 mousedown 3 sleep 0.1 mouseup 3");
@@ -194,7 +194,7 @@ fn any_edit_goes_on_in_the_same_window_whether_the_run_is_replayed_or_kept() {
 
 #[test]
 #[ignore = "needs Xvfb, openbox, xdotool and ImageMagick"]
-fn mistakes_cost_nothing() {
+fn only_x11_mistakes_cost_nothing() {
     for keeping in ["", ".keep_state()"] {
         let game = Project::run(keeping);
         game.send("key space");
@@ -236,7 +236,7 @@ fn mistakes_cost_nothing() {
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
-fn quick_saves_give_one_swap_and_ctrl_c_ends_a_build_too() {
+fn only_x11_quick_saves_give_one_swap_and_ctrl_c_ends_a_build_too() {
     let game = Project::run("");
     for number in 1..=20 {
         game.edit(number, &[]);
@@ -256,7 +256,7 @@ fn quick_saves_give_one_swap_and_ctrl_c_ends_a_build_too() {
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
-fn a_render_hook_that_reads_pixels_or_changes_the_state_is_replayed_exactly() {
+fn only_x11_a_render_hook_that_reads_pixels_or_changes_state_is_replayed_exactly() {
     let game = Project::run("");
     game.send("sleep 0.2 keydown r sleep 0.2 keyup r sleep 0.2 key F2 sleep 0.3");
     let names = ["seen", "renders", "ticks"];
@@ -271,4 +271,37 @@ fn a_render_hook_that_reads_pixels_or_changes_the_state_is_replayed_exactly() {
     game.until_said("asked to panic");
     game.process.signal("TERM");
     assert_eq!(game.ending(), (Some(101), "destroy 1".into()));
+}
+
+#[test]
+#[ignore = "needs wine; see .ci/platforms"]
+fn only_wine_a_build_made_outside_replaces_the_running_executable() -> Result<()> {
+    let desktop = Desktop::of(System::Wine);
+    let prefix = PathBuf::from(std::env::var("ONFRAME_TEST_WINE")?);
+    let inside = |name: &str| format!("Z:{}", prefix.join(name).display()).replace('/', "\\");
+    // As cargo does, it deletes the executable first, which fails for one that is running.
+    let (probe, next) = (inside("probe.exe"), inside("next.exe"));
+    let script = format!("@del \"{probe}\"\r\n@ren \"{next}\" probe.exe\r\n");
+    fs::write(prefix.join("cargo.bat"), script)?;
+    fs::write(prefix.join("probe.d"), "")?;
+    let variables = [
+        ("ONFRAME_LIVE", "1"),
+        ("CARGO", &inside("cargo.bat")),
+        ("CARGO_MANIFEST_DIR", &inside("")),
+        ("CARGO_PKG_NAME", "probe"),
+    ];
+    let _ = fs::remove_file(prefix.join("Cargo.toml"));
+    let window = desktop.open("", &variables);
+    window.input("key a");
+    for edit in ["1", "22"] {
+        fs::write(prefix.join("next.exe"), fs::read(prefix.join("probe.exe"))?)?;
+        fs::write(prefix.join("Cargo.toml"), edit)?;
+        // The new build says it all again as it catches up.
+        window.until("ready");
+        window.until("A Released");
+        assert!(!prefix.join("next.exe").exists());
+    }
+    window.close();
+    window.assert_ends(0, "");
+    Ok(())
 }
