@@ -168,9 +168,13 @@ impl<'a, S> AppBuilder<'a, S> {
         self.assemble().expect("only the program has no default")
     }
 
-    pub(super) fn with_crate_of<H>(mut self, _hook: &H) -> Self {
+    pub(super) fn with_crate_of<H>(self, _hook: &H) -> Self {
+        self.with_crate_in(std::any::type_name::<H>())
+    }
+
+    pub(super) fn with_crate_in(mut self, type_name: &'static str) -> Self {
         if cfg!(feature = "save") && self.crate_name.flatten().is_none() {
-            self.crate_name = Some(crate_of(std::any::type_name::<H>()));
+            self.crate_name = Some(crate_of(type_name));
         }
         self
     }

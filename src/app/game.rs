@@ -88,6 +88,12 @@ pub trait Game {
         AppBuilder::from_delegate(self).build().run()
     }
 
+    // Saves are kept under the name of the game's crate, which a `dyn Game` hides.
+    #[doc(hidden)]
+    fn __type_name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
+
     // A box leaves this to the game inside it, since `configure` needs a builder of that type.
     #[doc(hidden)]
     #[track_caller]
@@ -95,7 +101,9 @@ pub trait Game {
     where
         Self: Sized + 'a,
     {
+        let name = self.__type_name();
         let mut app = AppBuilder::new(self)
+            .with_crate_in(name)
             .on_init_with(Self::initialize)
             .on_event_with(Self::on_event)
             .on_keyboard_with(Self::on_keyboard)
@@ -112,6 +120,10 @@ pub trait Game {
 
 macro_rules! forward {
     () => {
+        fn __type_name(&self) -> &'static str {
+            (**self).__type_name()
+        }
+
         forward! {
             initialize() update() render(canvas: &mut Canvas) destroy()
             on_keyboard(keyboard: Keyboard) on_mouse(mouse: Mouse) on_event(event: Event)

@@ -455,10 +455,10 @@ impl Session<dyn Program + '_> {
         let ending = self.engine.finish(ending);
         let closed = self.recording.close();
         let failed = !matches!(ending, Ok(Ok(())));
-        // A state that came from another build has no run to replay.
-        let was_carried = self.controls.live && self.recording.recorder.is_none();
+        // A replay has no recording of its own, and nor has a state that came from another build.
+        let was_recorded = self.recording.recorder.is_some() || self.recording.grew_too_long;
         let is_replay = matches!(self.mode, Mode::Replay(_));
-        if failed && self.controls.enabled && !is_replay && !was_carried {
+        if failed && self.controls.enabled && was_recorded && !is_replay {
             crash::report(&mut self.recording, matches!(self.mode, Mode::Resume(_)));
         }
         let never_drew = failed && self.recording.frames == 0;

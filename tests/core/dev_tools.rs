@@ -220,3 +220,11 @@ fn a_drag_that_is_rewound_into_ends_where_it_then_was() -> Result<()> {
     assert_eq!(*game.state(), Some(vec2(30.0, 40.0)));
     Ok(())
 }
+
+#[test]
+fn a_game_of_unknown_type_still_tells_the_crate_that_names_its_saves() {
+    struct Pong;
+    impl Game for Pong {}
+    let game: Box<dyn Game> = Box::new(Pong);
+    assert_eq!(game.__type_name(), std::any::type_name::<Pong>());
+}

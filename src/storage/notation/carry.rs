@@ -52,7 +52,7 @@ fn repair(value: &mut Value, pattern: &Value, path: &[&str], cause: &Mismatch) -
         let path = [path, &[name]].concat().join(".");
         return Some(format!("`{path}` is new, and starts blank"));
     }
-    if change(path, &resize) {
+    if matches!(cause, Mismatch::Length(..)) && change(path, &resize) {
         let what = path
             .last()
             .map_or("the state".into(), |_| format!("`{}`", path.join(".")));
@@ -270,6 +270,17 @@ mod tests {
         let (game, lost) = carried(Game { balls, score }, fresh);
         assert_eq!((game.balls, game.score), ((4, 5, 9), New::Title));
         assert!(lost.contains("`score` (unknown variant `Boss`"), "{lost}");
+
+        let (balls, score) = (vec![Old::Boss], 5);
+        let fresh = Game {
+            balls: Vec::<New>::new(),
+            score: 0,
+        };
+        let (game, lost) = carried(Game { balls, score }, fresh);
+        assert!(
+            game.score == 5 && lost.starts_with("`balls` (unknown variant"),
+            "{lost}"
+        );
     }
 
     #[test]

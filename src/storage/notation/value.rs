@@ -40,6 +40,8 @@ pub(crate) enum Mismatch {
     /// `#[serde(default)]` would accept such a struct, and drop all that it holds.
     NoSharedField,
     Missing(&'static str),
+    /// A list has this many items, and that was expected.
+    Length(usize, String),
     /// Within the field or variant of this name.
     In(String, Box<Mismatch>),
     Other(String),
@@ -278,6 +280,9 @@ impl Display for Mismatch {
         f.write_str(match self {
             Self::NoSharedField => "the saved struct has none of this type's fields",
             Self::Missing(name) => return write!(f, "missing field `{name}`"),
+            Self::Length(found, wanted) => {
+                return write!(f, "invalid length {found}, expected {wanted}");
+            }
             Self::In(name, inner) => return write!(f, "in `{name}`: {inner}"),
             Self::Other(reason) => reason,
         })
@@ -289,6 +294,10 @@ impl std::error::Error for Mismatch {}
 impl de::Error for Mismatch {
     fn custom<T: Display>(reason: T) -> Self {
         Self::Other(reason.to_string())
+    }
+
+    fn invalid_length(found: usize, wanted: &dyn de::Expected) -> Self {
+        Self::Length(found, wanted.to_string())
     }
 
     fn missing_field(name: &'static str) -> Self {

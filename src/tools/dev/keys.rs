@@ -65,7 +65,7 @@ impl Controls {
             (self.enabled, PAUSE, "pause"),
             (self.enabled, STEP, "step"),
             (self.enabled, SLOW, "slow"),
-            (self.live, AFRESH, "start afresh"),
+            (self.enabled && self.live, AFRESH, "start afresh"),
             (self.enabled, SCREENSHOT, "screenshot"),
             (self.enabled, GIF, "GIF"),
         ];

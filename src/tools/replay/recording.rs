@@ -28,6 +28,8 @@ pub(crate) struct Recording {
     pub target: Option<PathBuf>,
     /// Live coding replays it from memory, however long it is.
     pub is_unlimited: bool,
+    /// It passed [`CRASH_LIMIT`], and was dropped.
+    pub grew_too_long: bool,
     pub journal: Journal,
     /// Frames run so far.
     pub frames: u64,
@@ -70,8 +72,8 @@ impl Recording {
         engine.digest = (replaying || self.target.is_some() || for_crash).then_some(0);
         self.before = Some((self.recent, engine.ctx.world.rng.clone()));
         if self.target.is_none() && !self.is_unlimited {
-            self.recorder
-                .take_if(|recorder| recorder.bytes_in_memory() > CRASH_LIMIT);
+            let is_full = |recorder: &mut Recorder| recorder.bytes_in_memory() > CRASH_LIMIT;
+            self.grew_too_long |= self.recorder.take_if(is_full).is_some();
         }
         let Some(recorder) = &mut self.recorder else {
             return Ok(());

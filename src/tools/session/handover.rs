@@ -86,7 +86,10 @@ impl Session<dyn Program + '_> {
 
         let (name, text) = (Path::new("the run so far"), lines.join("\n"));
         let playback = Playback::open(name, Some(&text), settings, &self.recording.journal)?;
-        self.seed = playback.player.seed;
+        // A seed that the program sets may have been edited.
+        if settings.seed.is_none() {
+            self.seed = playback.player.seed;
+        }
         self.engine.ctx.world.rng = Rng::new(self.seed);
         self.mode = Mode::Resume(playback);
         Ok(())

@@ -78,7 +78,9 @@ impl Session<dyn Program + '_> {
     }
 
     fn go_live(&mut self) -> Result<()> {
-        let afresh = if self.controls.live {
+        let afresh = if self.controls.live && !self.controls.enabled {
+            "run it again to start afresh"
+        } else if self.controls.live {
             "F5 starts afresh"
         } else {
             "delete the file that ONFRAME_RESUME names to start afresh"

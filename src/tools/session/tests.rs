@@ -210,3 +210,18 @@ fn only_a_game_that_wants_a_key_of_the_tools_is_told_that_it_will_not_get_it() -
     }
     Ok(())
 }
+
+#[test]
+fn an_edited_seed_shows_in_the_replayed_run() -> Result<()> {
+    let app = |seed| meddler(0, false).seed(seed);
+    let [mut old, mut straight] =
+        [1, 2].map(|seed| take_over(app(seed), Handover::default()).unwrap());
+    play(&mut old, &[], 5)?;
+    play(&mut straight, &[], 5)?;
+    let past = Handover {
+        recording: erased(&mut old).newly_recorded().1,
+        ..Handover::default()
+    };
+    assert_eq!(take_over(app(2), past)?.state(), straight.state());
+    Ok(())
+}

@@ -16,6 +16,8 @@ use super::os;
 pub(super) struct Target {
     pub executable: PathBuf,
     pub manifest: PathBuf,
+    /// When cargo began to compile it.
+    pub began: SystemTime,
     arguments: Vec<String>,
     pub target_folder: PathBuf,
 }
@@ -48,12 +50,20 @@ impl Target {
             arguments.push(concat!("--target=", env!("ONFRAME_TARGET")).into());
             target_folder = target_folder.parent()?;
         }
-        match fingerprint(&executable, built, package, kind) {
+        let fingerprint = fingerprint(&executable, built, package, kind);
+        let invoked = fingerprint
+            .as_ref()
+            .map(|json| json.with_file_name("invoked.timestamp"));
+        let began = invoked
+            .and_then(|file| modified(&file))
+            .or(modified(&executable))?;
+        match fingerprint.and_then(|json| fs::read_to_string(json).ok()) {
             Some(json) => arguments.extend(feature_arguments(&json, package)),
             None => eprintln!("onframe: cannot tell this build's features; edits get the defaults"),
         }
         Some(Self {
             target_folder: target_folder.into(),
+            began,
             executable,
             manifest,
             arguments,
@@ -99,7 +109,7 @@ pub(super) fn modified(path: &Path) -> Option<SystemTime> {
 
 /// Cargo keeps a fingerprint and an artifact for each set of features, under one hash. The right
 /// one is that whose artifact is the executable; or the newest, where artifacts have no hash.
-fn fingerprint(executable: &Path, built: &Path, package: &str, kind: &str) -> Option<String> {
+fn fingerprint(executable: &Path, built: &Path, package: &str, kind: &str) -> Option<PathBuf> {
     let name = executable.file_stem()?.to_str()?;
     let artifacts = built.join(if kind == "bin" { "deps" } else { "examples" });
     let folders = fs::read_dir(built.join(".fingerprint")).ok()?;
@@ -113,7 +123,7 @@ fn fingerprint(executable: &Path, built: &Path, package: &str, kind: &str) -> Op
         let is_ours = modified(&artifact) == modified(executable);
         Some((is_ours, !checked.exists(), modified(&json)?, json))
     });
-    fs::read_to_string(found.max()?.3).ok()
+    Some(found.max()?.3)
 }
 
 fn feature_arguments(fingerprint: &str, package: &str) -> Vec<String> {
@@ -215,6 +225,8 @@ mod tests {
                 r#"{{"features":"[{features}]","declared_features":"[\"default\", \"hard\"]"}}"#
             );
             fs::write(folder.join("example-big-map.json"), json)?;
+            fs::File::create(folder.join("invoked.timestamp"))?
+                .set_modified(SystemTime::UNIX_EPOCH)?;
         }
         let artifact = built.join(format!("examples/big_map-1a{suffix}"));
         let executable = built.join(format!("examples/big-map{suffix}"));
@@ -234,7 +246,10 @@ mod tests {
             " --features=hard --no-default-features"
         );
         assert_eq!(target.arguments.join(" "), expected);
-        assert_eq!(target.target_folder, root);
+        assert_eq!(
+            (&target.target_folder, target.began),
+            (&root, SystemTime::UNIX_EPOCH)
+        );
         Ok(fs::remove_dir_all(root)?)
     }
 }

@@ -5,7 +5,7 @@ use std::{mem, process, thread};
 
 use anyhow::Result;
 
-use super::cargo::{Build, Target, modified};
+use super::cargo::{Build, Target};
 use super::sources::Sources;
 use super::swap::Run;
 use crate::input::{Event, KeyAction};
@@ -39,8 +39,7 @@ pub(super) fn run(target: Target, settings: &Settings, interrupt: &Interrupt) ->
         build: None,
         target,
     };
-    let built = modified(&live.target.executable).unwrap_or_else(SystemTime::now);
-    live.sources.list(&live.target, built, false);
+    live.sources.list(&live.target, live.target.began, false);
     let shown = live.show_until_closed(interrupt);
 
     let run = { live }.run;
@@ -94,9 +93,10 @@ impl Live {
             .settings
             .quit_key
             .filter(|_| self.run.has_stopped());
+        let has_tools = self.run.settings.dev_tools != Some(false);
         let mut quitting = false;
         self.step.input.events.retain(|&event| match event {
-            Event::Keyboard(keyboard) if keyboard.key == AFRESH => {
+            Event::Keyboard(keyboard) if has_tools && keyboard.key == AFRESH => {
                 // A held key repeats its press, and only its release comes once.
                 if keyboard.action == KeyAction::Released {
                     self.run.start_afresh();
