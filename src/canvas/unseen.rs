@@ -46,9 +46,10 @@ pub(crate) fn set_frame(unseen: Option<u64>) {
     FRAME.set(unseen);
 }
 
-/// Whether the program has seen a wrong picture, or if `at_the_end`, may yet see one.
+/// Whether the program has seen a wrong picture since this was last asked, or if `at_the_end`, may
+/// yet see one.
 pub(crate) fn has_misled(at_the_end: bool) -> bool {
-    MISLED.with(|it| it.load(Ordering::Relaxed) || (at_the_end && Arc::strong_count(it) > 1))
+    MISLED.with(|it| it.swap(false, Ordering::Relaxed) || (at_the_end && Arc::strong_count(it) > 1))
 }
 
 impl Canvas {
@@ -108,7 +109,6 @@ mod tests {
             |layer| Canvas::new(8, 8).draw(layer, (0, 0)),
         ];
         for (index, look) in looks.into_iter().enumerate() {
-            MISLED.with(|misled| misled.store(false, Ordering::Relaxed));
             look(&mut blind_layer());
             assert!(has_misled(false), "look {index}");
         }
