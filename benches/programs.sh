@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times whole programs in crates of their own, as a user has them: builds, and runs in a real window.
+# Times whole programs in crates of their own, as a user has them, in a real window.
 # It needs Xvfb, GNU time and, for macroquad, Mesa: apt install xvfb time libgl1 libgl1-mesa-dri libxi6 libxkbcommon0
 set -euo pipefail
 repo=$(cd "$(dirname "$0")/.." && pwd)
@@ -21,18 +21,7 @@ crate ours "onframe = { path = '$repo' }"
 cp "$repo/examples/hello.rs" ours/src/main.rs
 cp "$repo/examples/breakout.rs" "$repo/benches/window.rs" ours/examples/
 crate theirs 'macroquad = "0.4"'
-cat >theirs/src/main.rs <<'END'
-use macroquad::prelude::*;
-#[macroquad::main("hello")]
-async fn main() {
-    let mut x = 0.0;
-    loop {
-        x = (x + 2.0) % 800.0;
-        draw_circle(x, 225.0, 20.0, GOLD);
-        next_frame().await
-    }
-}
-END
+echo 'fn main() {}' >theirs/src/main.rs
 cat >theirs/examples/sprites.rs <<'END'
 use macroquad::{prelude::*, rand::gen_range};
 fn settings() -> Conf {
@@ -62,18 +51,6 @@ async fn main() {
     println!("{:.2} ms", (get_time() - start) * 1e3 / frames);
 }
 END
-
-cpu_seconds() { /usr/bin/time -f '%U %S' "$@" 2>&1 | tail -1 | awk '{ print $1 + $2 }'; }
-least() { sort -n | head -1; }
-for name in ours theirs; do (
-    cd $name
-    cargo fetch -q
-    # A pkg-config that always fails stands for one that is not installed.
-    clean=$(for _ in 1 2; do rm -rf target; PKG_CONFIG=/bin/false cpu_seconds cargo build -q; done | least)
-    test -x target/debug/$name
-    edit=$(for speed in 3 4 5 6 2; do sed -i -E "s/x \+ [0-9]\.0/x + $speed.0/" src/main.rs; cpu_seconds cargo build -q; done | least)
-    echo "$name: a clean build takes $clean CPU seconds, and one after an edit $edit"
-); done
 
 # Runs a program for ten seconds, and counts the frames in its recording.
 ten_seconds() {

@@ -1,5 +1,7 @@
 //! One floor of the crypt, and the rules of the game.
 
+use std::rc::Rc;
+
 use onframe::prelude::*;
 
 use super::{SIZE, look};
@@ -54,6 +56,8 @@ pub struct Crypt {
     pub sparks: Vec<Spark>,
     /// Each one's place, and whether it burns.
     pub braziers: Vec<(Vec2, bool)>,
+    /// What each would light. They never move, so this is found once.
+    pub lit_areas: Rc<[Vec<Vec2>]>,
     pub keeper: Vec2,
     pub stairs: Vec2,
     pub camera: Vec2,
@@ -109,6 +113,7 @@ impl Crypt {
             }
         };
         Ok(Self {
+            lit_areas: centers.map(|pos| look::lit_area(&map, pos)).into(),
             map,
             depth,
             hearts: HEARTS,

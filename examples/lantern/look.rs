@@ -13,6 +13,7 @@ pub const FIRE: Color = Color::hex(0xffa540);
 const LAMP: Color = Color::hex(0xffe0b0);
 const GHOST: Color = Color::hex(0x4fd6c4);
 const DARK: Color = Color::hex(0x1e1e48);
+const REACH: f32 = 120.0;
 pub const PAUSE_ICON: Rect = Rect {
     pos: vec2(296.0, 0.0),
     size: vec2(24.0, 22.0),
@@ -110,37 +111,36 @@ fn draw_things(crypt: &Crypt, sheet: &[Image], world: &mut Canvas, time: f32) {
 }
 
 fn draw_lights(crypt: &Crypt, world: &mut Canvas, time: f32) {
-    let mut shine = |pos: Vec2, reach: f32, color: Color| {
-        let reach = reach * noise((6.0 * time, pos.x / 500.0)).remap(0, 1, 0.92, 1.08);
+    let mut shine = |pos: Vec2, reach: f32, color: Color, area: &[Vec2]| {
         if world.visible_rect().grow(reach).contains(pos) {
-            let glow = |strength| {
-                Gradient::radial(pos, reach, color.with_alpha(strength), Color::TRANSPARENT)
-            };
-            // Rays stop at walls, so pillars cast shadows. A weaker glow reaches the walls' faces.
-            let ends = (0..120).map(|ray| pos + reach * Vec2::from_angle(ray as f32 * TAU / 120.0));
-            world.fill_polygon(
-                ends.map(|end| crypt.map.raycast(pos, end).unwrap_or(end)),
-                glow(1.0),
-            );
-            world.fill_circle(pos, reach, glow(0.5));
+            let reach = reach * noise((6.0 * time, pos.x / 500.0)).remap(0, 1, 0.85, 1);
+            let glow = |color| Gradient::radial(pos, reach, color, Color::TRANSPARENT);
+            world.fill_polygon(area, glow(color));
+            // A weaker glow passes walls, so that their faces are lit.
+            world.fill_circle(pos, reach, glow(color.with_alpha(0.6)));
         }
     };
-    shine(crypt.keeper, 45.0, GHOST);
-    shine(
-        crypt.stairs,
-        if crypt.is_open() { 80.0 } else { 24.0 },
-        GHOST,
-    );
-    for &(pos, lit) in &crypt.braziers {
-        shine(pos, if lit { 115.0 } else { 14.0 }, FIRE);
+    let open = if crypt.is_open() { 90.0 } else { 28.0 };
+    shine(crypt.stairs, open, GHOST, &[]);
+    for (&(pos, lit), area) in crypt.braziers.iter().zip(&*crypt.lit_areas) {
+        shine(pos, if lit { REACH } else { 16.0 }, FIRE, area);
     }
-    shine(crypt.hero.pos, 100.0, LAMP);
+    let hero = crypt.hero.pos;
+    shine(hero, 0.9 * REACH, LAMP, &lit_area(&crypt.map, hero));
+    shine(crypt.keeper, 40.0, GHOST, &[]);
     for ember in &crypt.embers {
-        shine(ember.pos, 32.0, LAMP);
+        shine(ember.pos, 40.0, LAMP, &[]);
     }
     for shade in &crypt.shades {
-        shine(shade.actor.pos - vec2(0.0, 2.0), 20.0, Color::ORCHID);
+        shine(shade.actor.pos, 26.0, Color::ORCHID, &[]);
     }
+}
+
+/// The polygon that a light at `pos` reaches. Rays stop at walls, so pillars cast shadows.
+pub fn lit_area(map: &Tilemap, pos: Vec2) -> Vec<Vec2> {
+    let ends = (0..90).map(|ray| pos + REACH * Vec2::from_angle(ray as f32 * TAU / 90.0));
+    ends.map(|end| map.raycast(pos, end).unwrap_or(end))
+        .collect()
 }
 
 fn draw_fire(crypt: &Crypt, world: &mut Canvas) {

@@ -63,7 +63,7 @@ impl Lantern {
                 let way = (ctx.direction() + drag).clamp_length_max(1.0);
                 self.crypt.update(way, throws, dashes, &self.sheet, ctx)?;
                 if self.crypt.hearts == 0 {
-                    self.screen = Screen::Over(String::new());
+                    self.screen = Screen::Over(ctx.time(), String::new());
                 }
             }
             Screen::Talking { line, letters } => {

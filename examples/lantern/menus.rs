@@ -6,7 +6,7 @@ use onframe::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::crypt::Crypt;
-use super::{Lantern, look};
+use super::{Lantern, PAUSE, look};
 
 const ACTIONS: [&str; 2] = ["Throw", "Dash"];
 
@@ -21,8 +21,8 @@ pub enum Screen {
     Paused,
     /// With the screen to go back to, and the action that waits for its new button.
     Options(Box<Screen>, Option<usize>),
-    /// With the name that is being typed.
-    Over(String),
+    /// With the time when the light went out, and the name that is being typed.
+    Over(f32, String),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -89,6 +89,7 @@ pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
             ui.label("Press the new button");
             if let Some(new) = ctx.any_pressed()
                 && let Some(action) = waiting.take()
+                && !PAUSE.contains(&new)
             {
                 // A key replaces the key, and a pad's button the pad's.
                 let same_device = |old: &&mut Button| discriminant(*old) == discriminant(&new);
@@ -119,9 +120,11 @@ pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
                 ctx.save("options", options)?;
             }
         }
-        Screen::Over(name) => {
+        // The button that throws also chooses, so the choices wait a moment.
+        Screen::Over(since, _) if ctx.time() < *since + 1.0 => ui.label("Your light went out."),
+        Screen::Over(_, name) => {
             let score = game.crypt.score;
-            ui.label(format!("Your light went out.\nYou scored {score}."));
+            ui.label(format!("You scored {score}."));
             let record = score > game.best.0;
             if (record && ui.text_field("Name", name)) | ui.button("Done") {
                 if record {

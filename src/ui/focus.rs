@@ -17,7 +17,7 @@ pub(super) struct Focus {
     pub row: Option<usize>,
     /// The focused row's label, to find it again when rows come and go.
     label: String,
-    /// The kinds of the rows on show, hashed. It tells one menu from the next.
+    /// The kinds of the rows on show and the first choice's letters, hashed. It tells one menu from the next.
     shape: u64,
     /// Earlier shapes and their focus, so that Back returns to the button that led away.
     earlier: Vec<(u64, usize)>,
@@ -27,6 +27,8 @@ pub(super) struct Focus {
     tilt: (IVec2, u8),
     /// A pad is spelling in the focused field, so up and down turn a letter.
     spelling: bool,
+    /// The last key was not pressed for a field, so neither is the letter that it types.
+    stray_letter: bool,
 }
 
 /// What a button means to a menu.
@@ -50,11 +52,15 @@ impl Focus {
     /// Finds the focus among the rows that the program has just declared.
     pub fn settle(&mut self, groups: &[Group], rows: &[Row]) {
         let in_menu = |row: &Row| groups[row.group].is_menu() && row.takes_input();
-        let shape = rows.iter().fold(1, |hash: u64, row| {
-            hash.wrapping_mul(31)
-                .wrapping_add(2 * row.kind as u64 + u64::from(in_menu(row)))
-        });
         let first = rows.iter().position(in_menu);
+        let kinds = rows
+            .iter()
+            .map(|row| 2 * row.kind as u64 + u64::from(in_menu(row)));
+        let letters = first.iter().flat_map(|&row| rows[row].label.chars());
+        let letters = letters.filter(|ch| ch.is_alphabetic()).map(u64::from);
+        let shape = (kinds.chain(letters)).fold(1, |hash: u64, next| {
+            hash.wrapping_mul(31).wrapping_add(next)
+        });
         let mut row = self.row;
         if shape != self.shape {
             let back = self.earlier.iter().position(|&(seen, _)| seen == shape);
@@ -94,8 +100,8 @@ impl Focus {
     ) -> bool {
         let (button, down) = match event {
             Event::Text(ch) => {
-                let field = self.field(rows);
-                if let Some(row) = field.filter(|_| !ch.is_control()) {
+                let (field, stray) = (self.field(rows), std::mem::take(&mut self.stray_letter));
+                if let Some(row) = field.filter(|_| !stray && !ch.is_control()) {
                     rows[row].field.edits.push_back(Edit::Type(ch));
                 }
                 return field.is_some();
@@ -110,7 +116,10 @@ impl Focus {
                 return false;
             }
             Event::Keyboard(Keyboard { key, action, .. }) => {
-                (key.into(), action != KeyAction::Released)
+                let down = action != KeyAction::Released;
+                let for_field = self.field(rows).is_some() && !seen.holds(key);
+                self.stray_letter = down && edits_text(key) && !for_field;
+                (key.into(), down)
             }
             _ => match event.edge() {
                 Some(edge) => edge,

@@ -1,12 +1,15 @@
 //! What the engine does with the widgets in each frame.
 
+use super::group::Theme;
 use super::layout::{Metrics, lay_out};
 use super::look::Painter;
-use super::pointer::row_at;
+use super::pointer::{row_at, takes_press};
 use super::row::{Kind, Row};
 use super::widgets::Ui;
 use crate::canvas::{Canvas, Digest, TextSetting};
-use crate::input::{Devices, Event, Key, Mouse, MouseAction, MouseButton, TextRequest};
+use crate::input::{
+    Devices, Event, Key, Mouse, MouseAction, MouseButton, TextRequest, TouchAction,
+};
 use crate::math::{Rect, Vec2};
 
 impl Ui {
@@ -30,6 +33,12 @@ impl Ui {
             self.pointer.let_go(rows);
             self.focus.let_go();
         }
+        // The first finger also comes as the mouse, which works the widget.
+        if let Event::Touch(touch) = event {
+            let taken =
+                touch.action == TouchAction::Pressed && takes_press(touch.pos, groups, rows);
+            return (!taken).then_some(event);
+        }
         let Event::Mouse(mouse @ Mouse { pos, action }) = event else {
             return (!self.focus.take(event, seen, groups, rows)).then_some(event);
         };
@@ -37,7 +46,7 @@ impl Ui {
             return None;
         }
         let hovers = pos != self.pointer.pos && self.pointer.grab.is_none();
-        let is_over = self.pointer.follow(mouse, groups, rows, self.screen);
+        self.pointer.follow(mouse, groups, rows, self.screen);
 
         let under = row_at(rows, pos).filter(|&row| rows[row].takes_input());
         let in_menu = under.is_some_and(|row| groups[rows[row].group].is_menu());
@@ -52,16 +61,8 @@ impl Ui {
             self.focus.set(under, rows);
         }
 
-        let taken = is_over && matches!(action, MouseAction::Pressed(_) | MouseAction::Scrolled(_));
-        // A menu that only tells something, such as "press a button", leaves the mouse to the game.
-        let is_notice = row_at(rows, pos).is_some_and(|row| {
-            let group = rows[row].group;
-            groups[group].is_menu()
-                && !rows
-                    .iter()
-                    .any(|row| row.group == group && row.takes_input())
-        });
-        Some(if taken && !is_notice {
+        let acts = matches!(action, MouseAction::Pressed(_) | MouseAction::Scrolled(_));
+        Some(if acts && takes_press(pos, groups, rows) {
             Event::mouse(pos, MouseAction::Moved)
         } else {
             event
@@ -71,6 +72,11 @@ impl Ui {
     /// Comes before the program declares its widgets on a canvas of `size`.
     pub(crate) fn begin(&mut self, size: Vec2) {
         (self.count, self.group, self.screen.size) = (0, 0, size);
+        let theme = &mut self.groups[0].theme;
+        *theme = Theme {
+            font: theme.font.take(),
+            ..Theme::default()
+        };
         self.screen.version_1 = TextSetting::OldReplay.get();
     }
 

@@ -110,13 +110,18 @@ pub(super) fn lay_out(group: &mut Group, rows: &mut [Row], screen: Screen) {
     let widths = rows.iter().map(|row| needed_width(row, metrics, style));
     let width = widths.fold(least.max(metrics.narrowest), f32::max);
 
+    let top = if let Place::At(pos) = group.place {
+        pos.y
+    } else {
+        gap
+    };
     let mut corner = Vec2::ZERO;
     let mut size = Vec2::ZERO;
     for row in rows.iter_mut() {
         let graph = f32::from(row.kind == Kind::Plot) * 2.0 * metrics.line();
         let text = metrics.round_up(style.measure(&row.label).y) + 2.0 * metrics.inset;
         let row_size = vec2(width, text.max(metrics.line()) + graph);
-        if corner.y > 0.0 && corner.y + row_size.y + 2.0 * gap > screen.size.y {
+        if corner.y > 0.0 && top + corner.y + row_size.y + gap > screen.size.y {
             corner = vec2(corner.x + width + 3.0 * gap, 0.0);
         }
         let above = if corner.y == 0.0 { gap } else { 0.0 };

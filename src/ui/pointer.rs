@@ -30,15 +30,20 @@ pub(super) fn row_at(rows: &[Row], pos: Vec2) -> Option<usize> {
     rows.iter().rposition(|row| row.backing.contains(pos))
 }
 
+/// Whether a press at `pos` is kept from the program. A menu that only tells something, such as
+/// "press a button", keeps none.
+pub(super) fn takes_press(pos: Vec2, groups: &[Group], rows: &[Row]) -> bool {
+    let has_choices = |group| {
+        rows.iter()
+            .any(|row| row.group == group && row.takes_input())
+    };
+    let group = row_at(rows, pos).map(|row| rows[row].group);
+    group.is_some_and(|group| !groups[group].is_menu() || has_choices(group))
+        || groups.iter().any(|group| group.handle.contains(pos))
+}
+
 impl Pointer {
-    /// Acts on `mouse`, and tells whether it is over a group.
-    pub fn follow(
-        &mut self,
-        mouse: Mouse,
-        groups: &mut [Group],
-        rows: &mut [Row],
-        screen: Screen,
-    ) -> bool {
+    pub fn follow(&mut self, mouse: Mouse, groups: &mut [Group], rows: &mut [Row], screen: Screen) {
         let Mouse { pos, action } = mouse;
         self.pos = pos;
         let row = row_at(rows, pos);
@@ -82,7 +87,6 @@ impl Pointer {
         if released {
             self.let_go(rows);
         }
-        is_over
     }
 
     pub fn let_go(&mut self, rows: &mut [Row]) {

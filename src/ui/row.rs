@@ -40,6 +40,8 @@ pub(super) struct Row {
     pub clicks: u32,
     pub dragged_to: Option<f32>,
     pub nudges: i32,
+    /// Whether the program heard of a click in the last frame.
+    pub chosen: bool,
     /// Whether the left button went down on it and is still held.
     pub grabbed: bool,
 }
@@ -50,9 +52,9 @@ impl Row {
     }
 
     pub fn take_click(&mut self) -> bool {
-        let clicked = self.clicks > 0;
-        self.clicks -= u32::from(clicked);
-        clicked
+        self.chosen = self.clicks > 0;
+        self.clicks -= u32::from(self.chosen);
+        self.chosen
     }
 
     /// Drops what was meant for a widget that has gone.

@@ -182,7 +182,8 @@ impl Ui {
         self.start_group(Place::At(pos.into_vec2()));
     }
 
-    /// Sets the font of this panel or menu, and of those after it.
+    /// Sets the font of this panel or menu, and of those after it. The corner panel keeps it
+    /// from one frame to the next.
     pub fn font(&mut self, font: &Font) {
         self.theme().font = Some(font.clone());
     }
@@ -251,7 +252,7 @@ impl Ui {
         self.rows[self.count..=self.count + found].rotate_right(1);
         self.count += 1;
         let row = &mut self.rows[self.count - 1];
-        if same.is_none() && self.groups[self.group].is_menu() {
+        if same.is_none() && row.chosen && self.groups[self.group].is_menu() {
             // The second click of two must not choose something on the next screen.
             row.clicks = 0;
         }

@@ -144,6 +144,55 @@ fn a_menu_of_labels_leaves_every_button_to_the_game() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn a_label_that_keeps_changing_loses_neither_the_focus_nor_a_press() -> Result<()> {
+    let app = pixel_art(0).on_ui_with(|chosen, ui, ctx| {
+        ui.menu((160, 90));
+        ui.button(format!("Wait {}", ctx.ticks()));
+        *chosen += u32::from(ui.button(format!("Go {}", ctx.ticks())));
+    });
+    let mut game = app.build().headless()?;
+    game.step(1)?;
+    taps(&mut game, &[Key::Down, Key::Enter, Key::Enter])?;
+    assert_eq!(*game.state(), 2);
+    Ok(())
+}
+
+#[test]
+fn two_screens_with_as_many_buttons_each_keep_their_own_focus() -> Result<()> {
+    let app = pixel_art(Vec::new()).on_ui(|chosen, ui| {
+        ui.menu((160, 90));
+        let labels = [["Play", "Options"], ["Back", "Keys"]][chosen.len() % 2];
+        chosen.extend(labels.into_iter().filter(|label| ui.button(label)));
+    });
+    let mut game = app.build().headless()?;
+    game.step(1)?;
+    taps(&mut game, &[Key::Down, Key::Enter, Key::Enter, Key::Enter])?;
+    assert_eq!(*game.state(), ["Options", "Back", "Options"]);
+    Ok(())
+}
+
+#[test]
+fn a_field_gets_no_letter_from_a_key_that_led_to_it_or_was_already_held() -> Result<()> {
+    let app = pixel_art((String::new(), 0)).on_ui(|(name, _), ui| {
+        ui.menu((160, 90));
+        ui.button("Done");
+        ui.text_field("", name);
+    });
+    let app = app.on_update_with(|(_, fingers), ctx| *fingers += ctx.touches().count());
+    let mut game = app.build().headless()?;
+    game.press(Key::D);
+    game.step(1)?;
+    for (key, letter) in [(Key::S, "s"), (Key::D, "d"), (Key::A, "a")] {
+        game.press(key);
+        game.type_text(letter);
+    }
+    game.touch(0, (160, 98));
+    game.step(1)?;
+    assert_eq!(*game.state(), ("a".into(), 0));
+    Ok(())
+}
+
 /// A focused field whose text starts at x = 118, and the texts that were entered in it.
 fn field(text: &str) -> Result<Headless<'static, (String, Vec<String>)>> {
     let app = pixel_art((text.to_owned(), Vec::new())).on_ui(|(text, entered), ui| {

@@ -58,7 +58,7 @@ fn a_pad_lights_every_brazier_goes_down_and_signs_the_high_score() -> Result<()>
         }
     }
     let score = game.state().crypt.score;
-    game.step(1)?;
+    game.step(70)?;
     taps(
         &mut game,
         &[PadButton::Right, PadButton::Up, PadButton::South],
