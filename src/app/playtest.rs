@@ -237,12 +237,15 @@ mod tests {
     fn the_result_is_the_same_on_any_number_of_cores() -> Result<()> {
         let app = || {
             AppBuilder::new(Vec2::ZERO)
-                .on_update_with(|pos, ctx| *pos += ctx.direction() * ctx.random(0..2))
+                .on_update_with(|pos, ctx| {
+                    *pos =
+                        (*pos + ctx.direction() * ctx.random(0..2)).clamp(Vec2::ZERO, ctx.size());
+                })
                 .on_render(|pos, canvas| canvas.fill_circle(*pos, 5, Color::RED))
                 .build()
         };
         let told = |cores: usize, seed: u64| {
-            let near = |pos: &Vec2| pos.distance(vec2(700.0, 300.0)) < 20.0;
+            let near = |pos: &Vec2| pos.distance(vec2(300.0, 200.0)) < 20.0;
             let mut playtest = Playtest::new(app).reach("there", near).seed(seed);
             playtest.plan.cores = cores;
             playtest

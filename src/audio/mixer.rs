@@ -75,10 +75,6 @@ impl Voice {
         self.playback = playback;
     }
 
-    fn is_stale(&self) -> bool {
-        self.samples != self.playback.sound.samples()
-    }
-
     fn stop(mut self, fade: f32) {
         self.handle.stop(fade_out(fade));
     }
@@ -137,7 +133,9 @@ impl<B: Backend> Mixer<B> {
     /// Restarts the music and the loops whose files have been reloaded.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn refresh(&mut self) {
-        let stale = |voice: &Voice| voice.playback.looping && voice.is_stale();
+        let stale = |voice: &Voice| {
+            voice.playback.looping && voice.samples != voice.playback.sound.samples()
+        };
         if let Some(music) = self.music.as_ref().filter(|music| stale(music)) {
             self.play_music(music.playback.clone());
         }

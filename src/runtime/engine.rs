@@ -25,7 +25,7 @@ pub(crate) struct Engine<P: ?Sized> {
     /// The pixels to draw on if they are more than the canvas has. No hook can see it.
     pub resolution: IVec2,
     /// Widgets go on this copy if the canvas would keep them, or is not sharp.
-    with_ui: Option<Canvas>,
+    pub(super) with_ui: Option<Canvas>,
     expanded: Vec<Event>,
     pub stopwatch: Stopwatch,
     /// While this is `Some`, each render leaves in it a hash of what the program asked to show.
@@ -51,7 +51,7 @@ impl<P> Engine<P> {
     }
 }
 
-fn blank_canvas(size: Vec2, settings: &Settings) -> Canvas {
+pub(super) fn blank_canvas(size: Vec2, settings: &Settings) -> Canvas {
     let mut canvas = Canvas::new(size.x, size.y);
     canvas.set_pixel_art(settings.pixel_art);
     canvas.clear(settings.background.unwrap_or(Color::BLACK));
@@ -86,16 +86,6 @@ impl Engine<dyn Program + '_> {
                 Some(_) => {}
             }
         }
-    }
-
-    /// The last frame as the user saw it.
-    pub fn picture(&mut self) -> &mut Canvas {
-        self.picture_and_ctx().0
-    }
-
-    pub fn picture_and_ctx(&mut self) -> (&mut Canvas, &mut Ctx) {
-        let picture = self.with_ui.as_mut().unwrap_or(&mut self.canvas);
-        (picture, &mut self.ctx)
     }
 
     fn dispatch(&mut self, events: &[Event]) -> Result<()> {
@@ -180,39 +170,5 @@ impl Engine<dyn Program + '_> {
         self.ui.add_to(&mut digest);
         self.digest = Some(digest.finish());
         rendered
-    }
-
-    /// Gives the canvas this size and the resolution, keeping what is on it.
-    pub fn fit_canvas(&mut self, size: Vec2) {
-        let background = self.settings.background.unwrap_or(Color::BLACK);
-        let resolution = if self.is_sharp() {
-            self.resolution
-        } else {
-            IVec2::ZERO
-        };
-        self.canvas.fit(size, resolution, background);
-    }
-
-    fn is_sharp(&self) -> bool {
-        self.settings.sharp && !self.settings.pixel_art
-    }
-
-    pub fn draw_ui(&mut self) {
-        let kept = self.settings.background.is_none();
-        if kept && self.canvas.has_twin() {
-            // No `clear` will discard these calls, and drawing them all at once would be a stall.
-            self.canvas.flush();
-        }
-        let coarse = !self.is_sharp() && self.resolution != IVec2::ZERO;
-        if (kept || coarse) && !self.ui.is_empty() {
-            let copy = self
-                .with_ui
-                .get_or_insert_with(|| blank_canvas(self.canvas.size(), &self.settings));
-            copy.copy_sharply(&mut self.canvas, self.resolution);
-        } else {
-            self.with_ui = None;
-        }
-        self.ui
-            .draw(self.with_ui.as_mut().unwrap_or(&mut self.canvas));
     }
 }

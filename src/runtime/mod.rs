@@ -8,6 +8,7 @@ mod hooks;
 #[cfg(feature = "save")]
 pub(crate) mod kept;
 mod outcome;
+mod picture;
 #[cfg(feature = "save")]
 mod saves;
 mod settings;

@@ -205,7 +205,7 @@ test("a replay from Linux ends in the same picture, and one that differs says so
   const game = await play(replay);
   assert.match(await game.notice(), /^Ended/);
   await game.read(`document.getElementById("onframe-notice").remove()`);
-  assert((await game.picture("portable")).data.equals(new Picture(portable("last-frame.png")).data));
+  assert((await game.picture("portable")).data.equals(new Picture(portable("../../snapshots/portable.png")).data));
 
   const other = await play(replay.replace(/seed \d+/, "seed 1"));
   assert.match(await other.notice(), /differs from "#onframe-replay"/);

@@ -153,11 +153,11 @@ impl<'a> Document<'a> {
 fn new_colors(body: &[u8], palette: &mut Palette) -> Option<()> {
     let (head, mut entries) = body.split_at_checked(20)?;
     let [first, last] = [1, 2].map(|i| u32::from_le_bytes(head.as_chunks().0[i]) as usize);
-    for index in first..=last.min(255) {
+    for place in palette.iter_mut().take(last.min(255) + 1).skip(first) {
         let entry;
         (entries, entry) = parse_palette_entry(entries).ok()?;
         let color = entry.color;
-        palette[index] = [color.red, color.green, color.blue, color.alpha];
+        *place = [color.red, color.green, color.blue, color.alpha];
     }
     Some(())
 }

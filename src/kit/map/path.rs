@@ -280,7 +280,7 @@ impl Search<'_> {
         }
         for turn in 1_u32.. {
             let from = open.pop()?;
-            if goals.iter().any(|&goal| goal == from) {
+            if goals.contains(&from) {
                 return Some(from);
             }
             let mark = self.marks[from];

@@ -105,7 +105,7 @@ fn letter(rng: &mut Rng) -> char {
 }
 
 fn leaf(rng: &mut Rng) -> Shape {
-    let bits = rng.below(u64::MAX) >> rng.below(2) * rng.below(64);
+    let bits = rng.below(u64::MAX) >> (rng.below(2) * rng.below(64));
     match rng.below(10) {
         0 => Shape::None,
         1 => Shape::Plain,
@@ -113,11 +113,11 @@ fn leaf(rng: &mut Rng) -> Shape {
         3 => Shape::NoItems(),
         4 => Shape::NoFields {},
         5 => Shape::Nothing((), Marker, Empty {}, []),
-        6 => Shape::Unit((bits % 2 == 0).then_some(())),
+        6 => Shape::Unit(bits.is_multiple_of(2).then_some(())),
         7 => {
             let text = (0..rng.below(6)).map(|_| letter(rng)).collect();
             let bytes = CString::new(bits.to_le_bytes().map(|byte| byte.max(1))).unwrap();
-            Shape::Text(bits % 2 == 0, letter(rng), text, bytes)
+            Shape::Text(bits.is_multiple_of(2), letter(rng), text, bytes)
         }
         _ => {
             let (single, double) = (f32::from_bits(rng.bits()), f64::from_bits(bits));

@@ -20,6 +20,7 @@ pub(super) enum Request {
 }
 
 /// From the game.
+#[allow(clippy::large_enum_variant, reason = "nearly every reply is a frame")]
 pub(super) enum Reply {
     /// `main` has come as far as `run`, in this version of onframe.
     Ready(String, Shape),

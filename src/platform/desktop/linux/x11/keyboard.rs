@@ -145,9 +145,10 @@ fn read_keys(connection: &Connection) -> [Option<Key>; 256] {
         let map = (x.XkbGetMap)(*display, 0, CORE_KEYBOARD);
         if !map.is_null() && (x.XkbGetNames)(*display, KEY_NAMES, map) == 0 {
             let names = (*map).names.as_ref().filter(|names| !names.keys.is_null());
-            for code in usize::from((*map).min_key_code)..=usize::from((*map).max_key_code) {
+            let [least, most] = [(*map).min_key_code, (*map).max_key_code].map(usize::from);
+            for (code, key) in keys.iter_mut().enumerate().take(most + 1).skip(least) {
                 let name = names.map(|names| (*names.keys.add(code)).name.map(|ch| ch as u8));
-                keys[code] = name.and_then(keys::xkb);
+                *key = name.and_then(keys::xkb);
             }
         }
         (x.XkbFreeKeyboard)(map, 0, xlib::True);

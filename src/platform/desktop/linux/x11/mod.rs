@@ -158,9 +158,9 @@ impl Backend for X11 {
             self.keyboard.take(&event, events);
             self.follow_window(&event);
         }
-        // SAFETY: minifb's display is open. Its update waits for the server, so it is not called
-        // for nothing.
+        // minifb's update waits for the server, so it is not called for nothing.
         if !connection::is_lost()
+            // SAFETY: minifb's display is open.
             && unsafe { (self.connection.xlib.XPending)(self.minifb.display) } > 0
         {
             self.minifb.window.update();
