@@ -56,7 +56,8 @@ fn render(state: &mut State, canvas: &mut Canvas, ctx: &mut Ctx) {
     canvas.fill_round_rect((330, 105), size + 28.0, 10, PANEL);
     canvas.text(STORY, (344, 119), paragraph);
 
-    if cfg!(feature = "ttf") {
+    // These come from the system's fonts, which a test never uses.
+    if cfg!(all(feature = "ttf", not(test))) {
         let greetings = "你好，世界 · 안녕 · שלום עולם · مرحبا بالعالم · नमस्ते";
         canvas.text(greetings, (344, 304), plain.size(16));
     }
