@@ -16,6 +16,8 @@ use crypt::Crypt;
 use menus::{Options, Screen};
 
 const SIZE: Vec2 = vec2(320.0, 180.0);
+const THROW: [Button; 2] = [Button::Key(Key::Space), Button::Pad(PadButton::South)];
+const DASH: [Button; 2] = [Button::Key(Key::X), Button::Pad(PadButton::East)];
 const PAUSE: [Button; 2] = [Button::Key(Key::Escape), Button::Pad(PadButton::Start)];
 const TUNE: &str =
     "D3 . A3 F3 . D4 A3 . Bb2 . F3 D3 . Bb3 F3 . G2 . D3 Bb2 . G3 D3 . A2 . E3 C#3 . A3 G3 E3";
@@ -39,7 +41,7 @@ pub struct Lantern {
 
 impl Lantern {
     fn init(&mut self, ctx: &mut Ctx) -> Result<()> {
-        self.options = ctx.load("options")?.unwrap_or_default();
+        self.options = ctx.load("options")?.unwrap_or(self.options);
         self.best = ctx.load("best")?.unwrap_or_default();
         self.options.apply(ctx);
         self.crypt = Crypt::new(1, &self.sheet, ctx)?;
@@ -48,7 +50,7 @@ impl Lantern {
     }
 
     fn update(&mut self, ctx: &mut Ctx) -> Result<()> {
-        let [throw, dash] = &self.options.buttons;
+        let [throw, dash] = self.options.buttons;
         let tap = ctx.pressed_at(MouseButton::Left);
         self.thumb = tap.unwrap_or(self.thumb);
         let pause = ctx.pressed(PAUSE) || tap.is_some_and(|pos| look::PAUSE_ICON.contains(pos));
@@ -97,7 +99,12 @@ pub fn app() -> Result<App<'static, Lantern>> {
     let game = Lantern {
         screen: Screen::Title,
         crypt: Crypt::default(),
-        options: Options::default(),
+        options: Options {
+            music: 0.6,
+            effects: 0.8,
+            fullscreen: false,
+            buttons: [THROW, DASH],
+        },
         best: Default::default(),
         sheet: sheet.clone(),
         thumb: Vec2::ZERO,

@@ -1,7 +1,5 @@
 //! The title, pause, options and high-score screens.
 
-use std::mem::discriminant;
-
 use onframe::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -25,25 +23,13 @@ pub enum Screen {
     Over(f32, String),
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Options {
     pub music: f32,
     pub effects: f32,
     pub fullscreen: bool,
-    pub buttons: [Vec<Button>; 2],
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let throw = vec![Key::Space.into(), PadButton::South.into()];
-        let dash = vec![Key::X.into(), PadButton::East.into()];
-        Self {
-            music: 0.6,
-            effects: 0.8,
-            fullscreen: false,
-            buttons: [throw, dash],
-        }
-    }
+    /// For each action, a key and a pad's button.
+    pub buttons: [[Button; 2]; 2],
 }
 
 impl Options {
@@ -55,20 +41,13 @@ impl Options {
 }
 
 pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
-    ui.menu((
-        160,
-        if game.screen == Screen::Title {
-            128
-        } else {
-            90
-        },
-    ));
+    let on_title = game.screen == Screen::Title;
+    ui.menu((160, if on_title { 128 } else { 90 }));
     ui.colors(look::PAPER, look::INK.with_alpha(0.85), look::CLOAK);
     let options = &mut game.options;
     match &mut game.screen {
         Screen::Title | Screen::Paused => {
-            let paused = game.screen == Screen::Paused;
-            if paused && ui.button("Resume") {
+            if !on_title && ui.button("Resume") {
                 game.screen = Screen::Playing;
             }
             if ui.button("New game") {
@@ -91,12 +70,8 @@ pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
                 && let Some(action) = waiting.take()
                 && !PAUSE.contains(&new)
             {
-                // A key replaces the key, and a pad's button the pad's.
-                let same_device = |old: &&mut Button| discriminant(*old) == discriminant(&new);
-                options.buttons[action]
-                    .iter_mut()
-                    .filter(same_device)
-                    .for_each(|old| *old = new);
+                let on_pad = matches!(new, Button::Pad(_));
+                options.buttons[action][usize::from(on_pad)] = new;
             }
         }
         Screen::Options(back, waiting) => {
@@ -107,11 +82,8 @@ pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
                 options.apply(ctx);
                 ctx.play(Sound::blip());
             }
-            for (action, buttons) in options.buttons.iter().enumerate() {
-                if ui.button(format!(
-                    "{}: {}, {}",
-                    ACTIONS[action], buttons[0], buttons[1]
-                )) {
+            for (action, [key, pad]) in options.buttons.iter().enumerate() {
+                if ui.button(format!("{}: {key}, {pad}", ACTIONS[action])) {
                     *waiting = Some(action);
                 }
             }
