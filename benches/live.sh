@@ -114,7 +114,7 @@ catch-up)
     run 1
     awk 'BEGIN { split("Left Right Space Enter", keys); srand(1)
         for (spell = 0; spell < 1200; spell++) {
-            key = keys[spell < 2 ? 5 - spell : 1 + int(rand() * 4)]
+            key = keys[spell < 2 ? 4 - spell : 1 + int(rand() * 4)]
             print "key " key " down"; for (i = 0; i < 30; i++) print "."; print "key " key " up" } }' >>run.replay
     # The first time gives it checks, as a real run has.
     run 0
