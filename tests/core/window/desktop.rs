@@ -169,13 +169,20 @@ impl Desktop {
             System::Sway => "wl-copy --foreground",
             _ => "xsel --nodetach --clipboard --input",
         };
-        let mut words = copy.split(' ');
-        let mut command = self.command(words.next().unwrap());
-        let file = fs::File::open(self.write("copied", text)).unwrap();
-        let owner = Owned::spawn(command.args(words).stdin(file));
-        eventually("the copy", || {
-            (self.clipboard() == text.trim()).then_some(())
+        let own = |name, text| {
+            let mut words = copy.split(' ');
+            let mut command = self.command(words.next().unwrap());
+            let file = fs::File::open(self.write(name, text)).unwrap();
+            Owned::spawn(command.args(words).stdin(file))
+        };
+        // xsel can die when a reader of long text quits, so `text` is not read back. An earlier
+        // owner shows that it has arrived, by ending.
+        let mut earlier = own("earlier", "earlier");
+        eventually("the earlier copy", || {
+            (self.clipboard() == "earlier").then_some(())
         });
+        let owner = own("copied", text);
+        eventually("the copy", || earlier.0.try_wait().unwrap());
         owner
     }
 
