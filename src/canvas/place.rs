@@ -174,7 +174,7 @@ impl Canvas {
             self.scope.clip.touched(min - fringe, max + fringe)
         };
         if let Some(area) = area {
-            self.sample(source, region, matrix, area, tint, smooth);
+            self.sample(source, view, matrix, area, tint, smooth);
         }
     }
 
@@ -183,7 +183,7 @@ impl Canvas {
     fn sample(
         &mut self,
         source: Source,
-        region: Area,
+        View { region, opacity }: View,
         matrix: Matrix,
         area: Area,
         tint: Color,
@@ -227,6 +227,7 @@ impl Canvas {
         samples.push(Sample {
             bitmap,
             region,
+            opacity,
             anchor: anchor.to_vec2(),
             origin: ((inverse.apply(anchor + Point::splat(0.5)) - half) * squeeze + half).to_vec2(),
             per_x: (inverse.x * squeeze).to_vec2(),

@@ -270,6 +270,8 @@ impl Cell {
 pub(crate) struct Sample {
     pub bitmap: u16,
     pub region: Area,
+    /// Of the region as it is stored. Smoothing adds partial pixels.
+    pub opacity: Opacity,
     /// The canvas pixel whose centre shows the point `origin` of the region.
     pub anchor: Vec2,
     pub origin: Vec2,

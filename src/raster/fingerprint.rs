@@ -109,6 +109,7 @@ fn of_command(list: &List, command: &Command) -> u64 {
             let Sample {
                 bitmap,
                 region,
+                opacity: _,
                 anchor,
                 origin,
                 per_x,

@@ -5,9 +5,8 @@
 
 use std::sync::Arc;
 
-use glam::Vec4;
-
 use super::bitmap::Variant;
+use super::lanes::*;
 use super::{Area, Bitmap, SLACK};
 
 /// How many of a copy's pixels may fall on one of the canvas's.
@@ -44,27 +43,52 @@ impl Bitmap {
     }
 
     fn resized(&self, region: Area, [width, height]: [usize; 2]) -> Self {
-        let rows: Vec<_> = self.rows(region).collect();
-        let columns = filters(region.width(), width);
-        let mut pixels = Vec::with_capacity(width * height + SLACK);
-        let mut mixed = vec![Vec4::ZERO; region.width()];
-        for (first, weights) in filters(region.height(), height) {
-            mixed.fill(Vec4::ZERO);
-            for (row, &weight) in rows[first..].iter().zip(&weights) {
-                for (sum, pixel) in mixed.iter_mut().zip(*row) {
-                    let [b, g, r, a] = pixel.to_le_bytes();
-                    *sum += Vec4::new(b as f32, g as f32, r as f32, a as f32) * weight;
-                }
-            }
-            pixels.extend(columns.iter().map(|(first, weights)| {
-                let taps = mixed[*first..].iter().zip(weights);
-                let sum = taps.fold(Vec4::splat(0.5), |sum, (&tap, &weight)| sum + tap * weight);
-                // The filter overshoots at an edge, and no colour may pass its alpha.
-                u32::from_le_bytes(sum.min(Vec4::splat(sum.w)).to_array().map(|c| c as u8))
-            }));
-        }
+        let shrink = |pixels: &[u32], stride, columns, filters: &[Filter]| dispatch!(Level::best(), simd => shrink_and_turn(simd, pixels, stride, columns, filters));
+        let pixels = &self.padded[region.top as usize * self.width + region.left as usize..];
+        let (across, down) = (
+            filters(region.width(), width),
+            filters(region.height(), height),
+        );
+        let turned = shrink(pixels, self.width, region.width(), &down);
+        let mut pixels = shrink(&turned, height, height, &across);
+        pixels.truncate(width * height);
         Self::new(width, height, pixels)
     }
+}
+
+/// Makes one row with each filter, and gives those rows as columns, so that a second call shrinks
+/// the other way.
+#[inline(always)]
+fn shrink_and_turn<S: Lanes>(
+    simd: S,
+    pixels: &[u32],
+    stride: usize,
+    columns: usize,
+    filters: &[Filter],
+) -> Vec<u32> {
+    let rows = filters.len();
+    let mut turned = vec![0; columns.next_multiple_of(S::N) * rows + SLACK];
+    for x in (0..columns).step_by(S::N) {
+        for (y, (first, weights)) in filters.iter().enumerate() {
+            let [mut blue, mut green, mut red, mut alpha] = [simd.float(0.5); 4];
+            for (row, &weight) in (*first..).zip(weights) {
+                let pixels = simd.load(pixels, row * stride + x);
+                blue = blue + simd.magnitude(pixels & 255) * weight;
+                green = green + simd.magnitude((pixels >> 8) & 255) * weight;
+                red = red + simd.magnitude((pixels >> 16) & 255) * weight;
+                alpha = alpha + simd.magnitude(pixels >> 24) * weight;
+            }
+            // The filter overshoots at an edge, and no colour may pass its alpha.
+            let (most, mut mixed) = (alpha.min(255.0), simd.int(0));
+            for channel in [alpha, red, green, blue] {
+                mixed = (mixed << 8) | simd.truncate(channel.min_each(most).max(0.0));
+            }
+            for (lane, &pixel) in mixed.as_slice().iter().enumerate() {
+                turned[(x + lane) * rows + y] = pixel;
+            }
+        }
+    }
+    turned
 }
 
 fn side(full: usize, level: u8) -> usize {
@@ -72,8 +96,11 @@ fn side(full: usize, level: u8) -> usize {
     ((full as f64 * share / f64::from(1 << (level / 2)) + 0.5) as usize).max(full.min(1))
 }
 
-/// For each of `to` pixels: the first of `from` pixels that it draws on, and their Catmull-Rom weights.
-fn filters(from: usize, to: usize) -> Vec<(usize, Vec<f32>)> {
+/// The first pixel that one of a copy draws on, and the weights of it and of those after it.
+type Filter = (usize, Vec<f32>);
+
+/// A Catmull-Rom filter for each of `to` pixels.
+fn filters(from: usize, to: usize) -> Vec<Filter> {
     let step = from as f32 / to as f32;
     let filter = |index: usize| {
         let center = (index as f32 + 0.5) * step - 0.5;

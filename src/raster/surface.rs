@@ -70,9 +70,7 @@ impl Surface {
             width: 0,
             height: 0,
             list: List::default(),
-            level: Level::all()
-                .next()
-                .expect("the lowest level is always there"),
+            level: Level::best(),
             threads: None,
             pixels: Aligned::default(),
             spare: Aligned::default(),

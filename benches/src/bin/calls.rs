@@ -158,7 +158,7 @@ fn main() {
             )
         }),
         ("draw, in nine slices", &|c, p, s| {
-            c.draw(disc(true, s / 4.0).nine_slice(1).size((s, s)), p)
+            c.draw(disc(true, s / 10.0).nine_slice(1).size((s, s)), p)
         }),
         ("draw, shrunk and smooth", &|c, p, s| {
             c.draw(disc(true, 400.0).size((s * 0.8, s * 0.8)).smooth(true), p)
@@ -167,7 +167,7 @@ fn main() {
             c.with_blend(Blend::Add, |c| c.draw(disc(false, s), p))
         }),
         ("draw, enlarged", &|c, p, s| {
-            c.draw(disc(true, s / 4.0).size((s, s)), p)
+            c.draw(disc(true, s / 10.0).size((s, s)), p)
         }),
         ("draw, turned", &|c, p, s| {
             c.draw(disc(true, s).rotate(0.4), p)

@@ -304,6 +304,12 @@ impl Layer {
         }
     }
 
+    /// They are laid on top as they are.
+    #[inline(always)]
+    pub fn is_plain(self) -> bool {
+        self.tint == u32::MAX && matches!(self.blend, Blend::Alpha)
+    }
+
     /// Lays the pixels `fetch(row)` on `rows` of a strip.
     #[inline(always)]
     pub fn lay<S: Lanes>(

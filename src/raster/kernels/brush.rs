@@ -96,11 +96,18 @@ impl<'a> Brush<'a> {
     /// Paints `rows` of a strip that are wholly covered.
     #[inline(always)]
     pub fn fill<S: Lanes>(self, simd: S, band: &mut Band, strip: Strip<S>, rows: u32) {
-        let column = Column::new(band.pixels, band.stride, strip.x);
+        let mut column = Column::new(band.pixels, band.stride, strip.x);
         if let Some(color) = self.overwrite {
             overwrite(simd, column, strip, rows, simd.int(color));
         } else if self.plain {
-            wash::<S, 1>(simd, column, strip, rows, simd.int(self.color));
+            let opaque = simd.int(self.color | 0xff00_0000);
+            let alpha = simd.alpha(strip.inside.select(simd.int(self.color), simd.int(0)));
+            column.update(
+                simd,
+                rows,
+                #[inline(always)]
+                |_, below| simd.mix(below, opaque, alpha),
+            );
         } else {
             let cover = strip.inside.select(simd.int(u32::MAX), simd.int(0));
             for_rows!(row in rows => simd.store(&mut band.scratch.stage.cover[row], 0, cover));
@@ -118,8 +125,7 @@ pub(super) fn overwrite<S: Lanes>(
     color: S::Ints,
 ) {
     if strip.whole {
-        let colors = color.as_slice();
-        for_rows!(row in rows => column.row(row, S::N).copy_from_slice(colors));
+        for_rows!(row in rows => simd.store(column.row(row, S::N), 0, color));
     } else {
         column.update(
             simd,
@@ -128,27 +134,6 @@ pub(super) fn overwrite<S: Lanes>(
             |_, below| strip.inside.select(color, below),
         );
     }
-}
-
-/// Lays a straight colour on `STRIPS` strips side by side, all whole but the `last`.
-#[inline(always)]
-pub(super) fn wash<S: Lanes, const STRIPS: usize>(
-    simd: S,
-    mut column: Column,
-    last: Strip<S>,
-    rows: u32,
-    color: S::Ints,
-) {
-    let (opaque, alpha) = (color | 0xff00_0000, simd.alpha(color));
-    let last = simd.alpha(last.inside.select(color, simd.int(0)));
-    for_rows!(row in rows => {
-        let (pixels, mut strip) = (column.row(row, STRIPS * S::N), 0);
-        while strip < STRIPS {
-            let amount = if strip + 1 < STRIPS { alpha } else { last };
-            simd.store(pixels, strip * S::N, simd.mix(simd.load(pixels, strip * S::N), opaque, amount));
-            strip += 1;
-        }
-    });
 }
 
 /// Blends the command's colour or gradient through the staged coverage.

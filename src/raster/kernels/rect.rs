@@ -2,9 +2,9 @@
 
 use super::band::{Band, Job};
 use super::brush::{self, Brush};
-use super::strip::{Column, Strip, for_rows, for_strips};
+use super::strip::{Column, first_lanes, for_rows, for_strips};
 use crate::raster::lanes::*;
-use crate::raster::{Blend, Command, Op, SLACK, pixel};
+use crate::raster::{Area, Blend, Command, Op, SLACK, pixel};
 
 /// From this width on, copying whole rows beats walking strips.
 pub(super) const WIDE: usize = 128;
@@ -37,49 +37,81 @@ pub(super) fn fill_simple<'a, S: Lanes>(
                 for_strips!(strip in simd, area => brush::overwrite(simd, Column::new(pixels, stride, strip.x), strip, rows, color));
                 continue;
             }
-            let mut x = area.left as usize;
-            // Each loop over rows ends in a branch that is hard to guess, so have few of them.
-            while x < area.right as usize {
-                let column = Column::new(pixels, stride, x);
-                let count = (area.right as usize - x).div_ceil(S::N).min(4);
-                let last = Strip::new(simd, x + (count - 1) * S::N, area);
-                match count {
-                    1 => brush::wash::<S, 1>(simd, column, last, rows, color),
-                    2 => brush::wash::<S, 2>(simd, column, last, rows, color),
-                    3 => brush::wash::<S, 3>(simd, column, last, rows, color),
-                    _ => brush::wash::<S, 4>(simd, column, last, rows, color),
-                }
-                x += 4 * S::N;
-            }
+            wash(simd, pixels, stride, area, rows, color);
         }
         jobs
     })
 }
 
-#[inline(never)]
-pub(super) fn fill<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32) {
-    let (area, brush) = (command.area, Brush::new(command));
-    if let (Some(color), WIDE..) = (brush.overwrite, area.width()) {
-        return fill_rows(band, area.left as usize, area.width(), rows, color);
-    }
-    simd.vectorize(
-        #[inline(always)]
-        move || for_strips!(strip in simd, area => brush.fill(simd, band, strip, rows)),
+/// Lays a straight colour on `rows` of `area`, along each row and on the vectors' boundaries.
+#[inline(always)]
+fn wash<S: Lanes>(simd: S, pixels: &mut [u32], stride: u16, area: Area, rows: u32, color: S::Ints) {
+    let (left, right, clear) = (area.left as usize, area.right as usize, simd.int(0));
+    let (x, opaque, alpha) = (left / S::N * S::N, color | 0xff00_0000, simd.alpha(color));
+    let (mut column, end) = (
+        Column::new(pixels, stride, x),
+        (right - x - 1) / S::N * S::N,
     );
+    let first = first_lanes(simd, left - x).select(clear, color);
+    let last =
+        first_lanes(simd, right - x - end).select(if end == 0 { first } else { color }, clear);
+    let (first, last) = (simd.alpha(first), simd.alpha(last));
+    for_rows!(row in rows => {
+        let (pixels, mut at) = (column.row(row, end + S::N), S::N);
+        if end > 0 {
+            simd.store(pixels, 0, simd.mix(simd.load(pixels, 0), opaque, first));
+        }
+        while at < end {
+            simd.store(pixels, at, simd.mix(simd.load(pixels, at), opaque, alpha));
+            at += S::N;
+        }
+        simd.store(pixels, end, simd.mix(simd.load(pixels, end), opaque, last));
+    });
 }
 
-/// Made of slice copies, which are fast in every build profile.
-fn fill_rows(band: &mut Band, left: usize, width: usize, rows: u32, color: u32) {
-    let stride = band.stride as usize;
-    let first = rows.trailing_zeros() as usize * stride + left;
-    band.pixels[first..first + SLACK].copy_from_slice(&[color; SLACK]);
-    let mut done = SLACK;
-    while done < width {
-        let more = done.min(width - done);
-        band.pixels.copy_within(first..first + more, first + done);
-        done += more;
+#[inline(never)]
+pub(super) fn fill<S: Lanes>(simd: S, band: &mut Band, command: &Command, rows: u32) {
+    let (mut area, brush) = (command.area, Brush::new(command));
+    let (left, width) = (area.left as usize, area.width());
+    // What repeats is painted once and then copied, which is fast in every build profile.
+    let [across, down] = repeats(band, command);
+    if across {
+        area.right = area.left + SLACK as u16;
     }
-    for_rows!(row in rows & (rows - 1) => band.pixels.copy_within(first..first + width, row * stride + left));
+    let painted = if down {
+        1 << rows.trailing_zeros()
+    } else {
+        rows
+    };
+    simd.vectorize(
+        #[inline(always)]
+        || for_strips!(strip in simd, area => brush.fill(simd, band, strip, painted)),
+    );
+    let (pixels, stride) = (&mut *band.pixels, band.stride as usize);
+    for_rows!(row in painted => {
+        let (start, mut done) = (row * stride + left, area.width());
+        while done < width {
+            let more = done.min(width - done);
+            pixels.copy_within(start..start + more, start + done);
+            done += more;
+        }
+    });
+    let first = rows.trailing_zeros() as usize * stride + left;
+    for_rows!(row in rows & !painted => pixels.copy_within(first..first + width, row * stride + left));
+}
+
+/// Whether a wide rectangle ends up the same all along each row, and all down each column.
+fn repeats(band: &Band, command: &Command) -> [bool; 2] {
+    let overwrites = |color| pixel::overwrite(color, command.blend).is_some();
+    if command.area.width() < WIDE {
+        [false; 2]
+    } else if command.ramp == 0 {
+        [overwrites(command.color); 2]
+    } else {
+        let ramp = &band.list.ramps[command.ramp as usize - 1];
+        let is_plain = !ramp.radial && overwrites(ramp.colors[0] & ramp.colors[1]);
+        [ramp.per_x.x, ramp.per_y.x].map(|change| is_plain && change == 0.0)
+    }
 }
 
 #[inline(never)]

@@ -51,6 +51,7 @@ fn draw_enlarged<S: Lanes>(
 ) {
     simd.vectorize(#[inline(always)] move || {
         let ((pixels, stride, size), layer) = (source(band, sample), Layer::new(command));
+        let is_stencil = sample.opacity.is_cut_out() && layer.is_plain();
         let (mut starts, mut row) = ([0; BAND], 0);
         while row < BAND {
             let down = simd.count_from((band.top + row) as i32 as f32 - sample.anchor.y);
@@ -63,7 +64,14 @@ fn draw_enlarged<S: Lanes>(
             let x = simd.truncate((across * sample.per_x.x + sample.origin.x).max(0.0).min(size.x - 1.0));
             let first = x[0].min(x[S::N - 1]);
             let (pixels, picks) = (&pixels[first as usize..], x - first);
-            layer.lay(simd, band, strip, rows, #[inline(always)] |row| simd.pick(&pixels[starts[row] as usize..], picks));
+            if is_stencil {
+                Column::new(band.pixels, band.stride, strip.x).update(simd, rows, #[inline(always)] |row, below| {
+                    let above = strip.inside.select(simd.pick(&pixels[starts[row] as usize..], picks), simd.int(0));
+                    above.equals(0).select(below, above)
+                });
+            } else {
+                layer.lay(simd, band, strip, rows, #[inline(always)] |row| simd.pick(&pixels[starts[row] as usize..], picks));
+            }
         });
     });
 }

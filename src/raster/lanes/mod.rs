@@ -24,6 +24,12 @@ pub(crate) enum Level {
 }
 
 impl Level {
+    pub fn best() -> Self {
+        Self::all()
+            .next()
+            .expect("the lowest level is always there")
+    }
+
     /// Every level that this build and this machine have, the best first.
     pub fn all() -> impl Iterator<Item = Self> {
         let simd = native::levels().filter(|_| OPTIMISED).map(Self::Simd);

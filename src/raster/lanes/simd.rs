@@ -149,7 +149,12 @@ impl<S: Native> Lanes for S {
         fn gather(self, pixels: &[u32], indices: &[u32]) -> S::u32s {
             assert!(!pixels.is_empty());
             let (indices, last) = (&indices[..S::N], pixels.len() - 1);
-            S::u32s::from_fn(self, #[inline(always)] |lane| pixels[(indices[lane] as usize).min(last)])
+            // `from_fn` is left as a call when link-time optimisation is off.
+            let mut found = self.int(0);
+            for lane in 0..S::N {
+                found[lane] = pixels[(indices[lane] as usize).min(last)];
+            }
+            found
         }
 
         fn gather_pairs(self, pixels: &[u32], indices: &[u32]) -> Pair<S> {
