@@ -16,4 +16,4 @@ mod write;
 pub(crate) use carry::carry;
 pub(crate) use parse::parse;
 pub(crate) use value::{Mismatch, Value};
-pub(crate) use write::to_text;
+pub(crate) use write::{Written, to_text, write};

@@ -1,5 +1,6 @@
 //! Any serde value into text.
 
+use std::any::type_name;
 use std::fmt::{Display, Write};
 
 use serde::de::value::Error;
@@ -12,27 +13,43 @@ type Result<T = ()> = std::result::Result<T, Error>;
 /// Lists, maps and structs down to this depth have a line for each item.
 const LINES_TO_DEPTH: usize = 2;
 
+pub(crate) struct Written {
+    pub text: String,
+    /// It has an `i128` or `u128` in what looks like a tagged or flattened type. Serde reads those
+    /// through a buffer that has no such numbers.
+    pub may_not_load: bool,
+}
+
 /// Equal values give equal text. It stops as soon as the text passes `max_bytes`.
+pub(crate) fn write<T: Serialize + ?Sized>(value: &T, max_bytes: usize) -> anyhow::Result<Written> {
+    let mut writer = Writer {
+        max_bytes,
+        ..Writer::default()
+    };
+    value.serialize(&mut writer)?;
+    writer.put('\n')?;
+    Ok(Written {
+        text: writer.text,
+        may_not_load: writer.may_not_load,
+    })
+}
+
 pub(crate) fn to_text<T: Serialize + ?Sized>(
     value: &T,
     max_bytes: usize,
 ) -> anyhow::Result<String> {
-    let mut writer = Writer {
-        text: String::new(),
-        max_bytes,
-        depth: 0,
-        indent: 0,
-    };
-    value.serialize(&mut writer)?;
-    writer.put('\n')?;
-    Ok(writer.text)
+    Ok(write(value, max_bytes)?.text)
 }
 
+#[derive(Default)]
 struct Writer {
     text: String,
     max_bytes: usize,
     depth: usize,
     indent: usize,
+    /// Whether this is inside a tagged or flattened type.
+    buffered: bool,
+    may_not_load: bool,
 }
 
 impl Writer {
@@ -74,6 +91,7 @@ impl Writer {
         self.put(open)?;
         Ok(List {
             start: self.text.len(),
+            was_buffered: self.buffered,
             writer: self,
             close,
             lines,
@@ -94,6 +112,7 @@ struct List<'w> {
     start: usize,
     close: &'static str,
     lines: bool,
+    was_buffered: bool,
     /// Where each item ends, if their order is chance.
     to_sort: Option<Vec<usize>>,
 }
@@ -101,7 +120,7 @@ struct List<'w> {
 impl List<'_> {
     /// Serde does not say that a collection has no order, but the name of its type does.
     fn sorted_if_hashed<C>(mut self) -> Self {
-        let name = std::any::type_name::<C>().split('<').next().unwrap_or("");
+        let name = type_name::<C>().split('<').next().unwrap_or("");
         self.to_sort = (name.ends_with("::HashSet") || name.ends_with("::HashMap")).then(Vec::new);
         self
     }
@@ -120,6 +139,8 @@ impl List<'_> {
     }
 
     fn field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Result {
+        // No field has this type, but the tag of an enum does.
+        self.writer.buffered |= type_name::<T>() == "str";
         self.new_line()?.name(name)?.put(": ")?;
         self.end_item(value)
     }
@@ -147,6 +168,7 @@ impl List<'_> {
         if !empty && !self.lines {
             text.truncate(text.len() - ", ".len());
         }
+        self.writer.buffered = self.was_buffered;
         self.writer.depth -= self.close.len();
         self.writer.indent -= usize::from(self.lines);
         if !empty {
@@ -178,9 +200,19 @@ impl<'w> ser::Serializer for &'w mut Writer {
     type SerializeStructVariant = List<'w>;
 
     written_as_in_rust! {
-        serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128,
-        serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_u128 u128,
+        serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64,
+        serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64,
         serialize_bool bool, serialize_f64 f64, serialize_char char, serialize_str &str,
+    }
+
+    fn serialize_i128(self, value: i128) -> Result {
+        self.may_not_load |= self.buffered;
+        self.put(value)
+    }
+
+    fn serialize_u128(self, value: u128) -> Result {
+        self.may_not_load |= self.buffered;
+        self.put(value)
     }
 
     fn serialize_f32(self, value: f32) -> Result {
@@ -248,8 +280,11 @@ impl<'w> ser::Serializer for &'w mut Writer {
         self.name(name)?.open(brackets, false)
     }
 
+    /// A struct with a flattened field comes this way, and a real map to `collect_map`.
     fn serialize_map(self, _: Option<usize>) -> Result<List<'w>> {
-        self.open(["{", "}"], true)
+        let list = self.open(["{", "}"], true)?;
+        list.writer.buffered = true;
+        Ok(list)
     }
 
     fn serialize_struct(self, _: &str, len: usize) -> Result<List<'w>> {
@@ -271,7 +306,7 @@ impl<'w> ser::Serializer for &'w mut Writer {
         self,
         entries: C,
     ) -> Result {
-        let mut list = self.serialize_map(None)?.sorted_if_hashed::<C>();
+        let mut list = self.open(["{", "}"], true)?.sorted_if_hashed::<C>();
         for (key, value) in entries {
             ser::SerializeMap::serialize_entry(&mut list, &key, &value)?;
         }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::storage::notation::{self, Mismatch, Value};
+use crate::storage::notation::{self, Mismatch, Value, Written};
 
 const VERSION: u32 = 2;
 /// Escaped to three times this, a key still fits in a file name.
@@ -31,12 +31,12 @@ pub(super) fn escape(key: &str) -> Result<String> {
     Ok(key.bytes().map(escape).collect())
 }
 
-pub(super) fn encode<T: Serialize + ?Sized>(value: &T) -> Result<String> {
+pub(super) fn encode<T: Serialize + ?Sized>(value: &T) -> Result<Written> {
     let save = Save {
         onframe_save: VERSION,
         value,
     };
-    notation::to_text(&save, MAX_BYTES)
+    notation::write(&save, MAX_BYTES)
 }
 
 /// A whole save of a version that can be read, whatever it holds.

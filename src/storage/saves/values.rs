@@ -3,11 +3,12 @@
 use std::any::type_name;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::format::{self, Stored};
+use crate::storage::notation::Written;
 use crate::storage::store::{Load, Loads, Store};
 
 pub(crate) fn load<T: DeserializeOwned>(
@@ -40,7 +41,7 @@ pub(crate) fn save<T: Serialize + ?Sized>(
     value: &T,
 ) -> Result<()> {
     format::encode(value)
-        .and_then(|text| replace(store, loads, key, &text, type_name::<T>()))
+        .and_then(|new| replace(store, loads, key, &new, type_name::<T>()))
         .with_context(|| format!("cannot save {key:?}"))
 }
 
@@ -57,15 +58,13 @@ fn replace(
     store: &mut dyn Store,
     loads: &mut Loads,
     key: &str,
-    new: &str,
+    new: &Written,
     type_name: &str,
 ) -> Result<()> {
     let key = format::escape(key)?;
     let last = loads.get(&key);
-    // Serde writes some types that it cannot read from any format, as a `u128` in a tagged enum.
-    if let Some(load) = last.filter(|load| load.type_name == type_name.trim_start_matches('&')) {
-        (load.try_to_read)(new).context("its type could not load it again")?;
-    }
+    check_loads_again(new, type_name, last)?;
+    let new = new.text.as_str();
     match store.read(&key)? {
         Some(old) if old == new => return Ok(()),
         Some(old) => match last.and_then(|load| load.failure.as_ref()) {
@@ -82,6 +81,21 @@ fn replace(
     }
     clear_failure(loads, &key);
     store.write(&key, new)
+}
+
+/// Serde writes some values that it cannot read from any format. `save` does not ask that its type
+/// can be read, so only an earlier `load` of that type has the means to try.
+fn check_loads_again(new: &Written, type_name: &str, last: Option<&Load>) -> Result<()> {
+    let type_name = type_name.trim_start_matches('&').trim_start_matches("mut ");
+    if let Some(load) = last.filter(|load| load.type_name == type_name) {
+        return (load.try_to_read)(&new.text).context("its type could not load it again");
+    }
+    ensure!(
+        !new.may_not_load,
+        "serde cannot load an i128 or u128 from inside a tagged or flattened type; \
+         use 64 bits, or load the key first so that `save` can check"
+    );
+    Ok(())
 }
 
 fn refusal(store: &dyn Store, key: &str, reason: &str) -> String {
@@ -247,6 +261,53 @@ mod tests {
         let error = game.save("k", &Tagged::Star { mass: 1 }).unwrap_err();
         assert!(format!("{error:#}").contains("u128"), "{error:#}");
         assert_eq!(game.load("k")?, Some(Tagged::Door { id: Id(1) }));
+        Ok(())
+    }
+
+    #[test]
+    fn a_wide_number_that_serde_would_buffer_is_refused_with_no_load_before() -> Result<()> {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        struct Bank<Own, Flat> {
+            own: Own,
+            #[serde(flatten)]
+            flat: Flat,
+        }
+        fn bank<Own, Flat>(own: Own, flat: Flat) -> Bank<Own, BTreeMap<char, Flat>> {
+            let flat = [('a', flat)].into();
+            Bank { own, flat }
+        }
+        let mut game = Game::finding(BEST);
+        assert!(game.save("k", &[Tagged::Star { mass: 1 }]).is_err());
+        assert!(game.save("k", &bank(1, [-1_i128])).is_err());
+        assert_eq!(game.text(), BEST);
+
+        let after = (
+            Tagged::Door { id: Id(1) },
+            bank(1, 2),
+            BTreeMap::from([(1, u128::MAX)]),
+        );
+        game.save("k", &after)?;
+        assert_eq!(game.load("k")?, Some(after));
+
+        // Beside a flattened field it does load, which takes the type to find out.
+        let mut loaded = game.load("rich")?;
+        assert_eq!(loaded, None);
+        game.save("rich", &bank(u128::MAX, 2))?;
+        loaded = game.load("rich")?;
+        assert_eq!(loaded, Some(bank(u128::MAX, 2)));
+        Ok(())
+    }
+
+    #[test]
+    fn a_value_is_checked_through_the_reference_that_a_hook_has() -> Result<()> {
+        #[derive(Serialize, Deserialize)]
+        #[serde(untagged)]
+        enum Untagged {
+            Mass(u128),
+        }
+        let (mut game, state) = (Game::default(), &mut Untagged::Mass(1));
+        game.load::<Untagged>("k")?;
+        assert!(game.save("k", &state).is_err() && game.save("k", &&*state).is_err());
         Ok(())
     }
 
