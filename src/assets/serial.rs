@@ -13,7 +13,7 @@ use crate::audio::Sound;
 use crate::canvas::{Font, Image, Link, Recipe};
 use crate::kit::animation::{Animation, Frame, Timeline};
 use crate::kit::{Tile, Tilemap};
-use crate::math::Vec2;
+use crate::math::{Vec2, ivec2};
 use crate::raster::Area;
 use crate::storage::{Origin, Reloadable};
 
@@ -259,7 +259,8 @@ fn unpack_map((stored, changes, solid_names, time): PlainMap) -> Result<Tilemap>
     };
     for (layer, changes) in changes {
         for (x, y, tile) in changes {
-            map.set_tile(&layer, (x, y), (tile != 0).then(|| Tile::unpack(tile)))?;
+            let tile = (tile != 0).then(|| Tile::unpack(tile));
+            map.put(&layer, ivec2(x, y).as_vec2(), tile)?;
         }
     }
     solid_names

@@ -34,6 +34,21 @@ fn assets_made_in_code_come_back_whole() {
 }
 
 #[test]
+fn a_floor_that_was_changed_under_a_tile_comes_back_changed() -> Result<()> {
+    let (red, green, blue) = (image(&["r"]), image(&["g"]), image(&["b"]));
+    let mut map = Tilemap::from_ascii(&["..."], &[('#', &red), ('.', &green), ('~', &blue)])?;
+    for x in 0..3 {
+        map.set_tile("tiles", (x, 0), map.find_tile("#"))?;
+    }
+    map.set_tile("floor", (1, 0), map.find_tile("~"))?;
+    map.set_tile("floor", (2, 0), None)?;
+    let (_, map) = and_back(&map);
+    assert_eq!(art(&drawn(3, 1, |c| map.draw_layer(c, "floor"))), ["gb."]);
+    assert_eq!(art(&drawn(3, 1, |c| map.draw(c))), ["rrr"]);
+    Ok(())
+}
+
+#[test]
 fn assets_from_files_come_back_by_name_with_their_changes() {
     let [_, assets] = files::both_ways();
     let hero = assets

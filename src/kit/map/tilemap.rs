@@ -135,10 +135,27 @@ impl Tilemap {
         cell: impl IntoVec2,
         tile: impl Into<Option<Tile>>,
     ) -> Result<()> {
-        self.put(layer, cell.into_vec2().floor(), tile.into())
+        self.put_over_floor(layer, cell.into_vec2().floor(), tile.into())
     }
 
-    fn put(&mut self, layer: &str, cell: Vec2, tile: Option<Tile>) -> Result<()> {
+    /// In a map made in code, a floor tile that is covered moves down to the floor's own layer.
+    fn put_over_floor(&mut self, layer: &str, cell: Vec2, tile: Option<Tile>) -> Result<()> {
+        if let Some((1, old)) = self.put(layer, cell, tile)?
+            && self.map.floor == Some(old)
+            && tile.is_some()
+        {
+            self.map.edit().layers[0].set(cell.as_ivec2(), old);
+        }
+        Ok(())
+    }
+
+    /// Changes one cell and no other. Gives the layer's index and what the cell held, if that differs.
+    pub(crate) fn put(
+        &mut self,
+        layer: &str,
+        cell: Vec2,
+        tile: Option<Tile>,
+    ) -> Result<Option<(usize, u32)>> {
         let Some((index, _, grid)) = self.tile_layer(layer) else {
             bail!("{}", self.no_layer(layer, true));
         };
@@ -155,18 +172,14 @@ impl Tilemap {
         let (cell, new) = (cell.as_ivec2(), tile.map_or(0, Tile::pack));
         let old = grid.get(cell);
         if old == new {
-            return Ok(());
+            return Ok(None);
         }
         let edits = self.edits.get_or_insert_default();
         edits.add((layer, [cell.x as u32, cell.y as u32, new]));
-        let map = self.map.edit();
-        if map.floor == Some(old) && index == 1 && new != 0 {
-            map.layers[0].set(cell, old);
-        }
-        let layer = &mut map.layers[index];
+        let layer = &mut self.map.edit().layers[index];
         layer.overhang = layer.overhang.max(reach);
         layer.set(cell, new);
-        Ok(())
+        Ok(Some((index, old)))
     }
 
     /// Says that `name` is none of the map's layers, or of its tile layers, and lists those.
