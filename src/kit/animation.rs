@@ -178,13 +178,17 @@ impl Animation {
             order,
         } = &*self.timeline;
         let tag = tags.iter().find(|t| Some(&t.name) == self.tag.as_ref());
+        let frames = tag.map_or(&frames[..], |tag| &frames[tag.frames.clone()]);
         let mut order = tag.map_or(*order, |tag| tag.order);
-        order.ping_pong |= self.ping_pong;
+        let can_turn = frames.len() > 1;
+        if self.ping_pong && can_turn && !order.ping_pong {
+            // Each of the file's passes gets a way back.
+            order.passes = order.passes.map(|passes| 2 * passes);
+        }
+        order.ping_pong = (order.ping_pong || self.ping_pong) && can_turn;
         if let Some(loops) = self.loops {
             order.passes = (!loops).then_some(1 + u32::from(order.ping_pong));
         }
-        let frames = tag.map_or(&frames[..], |tag| &frames[tag.frames.clone()]);
-        order.ping_pong &= frames.len() > 1;
         Clip { frames, order }
     }
 }

@@ -25,6 +25,8 @@ fn only_an_animation_that_plays_once_finishes() {
     assert!(!rgb().is_finished(99));
     assert!(!rgb().once().is_finished(0.29));
     assert!(rgb().once().is_finished(0.3));
+    let still = Animation::new([image(&["g"])], 10);
+    assert_eq!(still.ping_pong().once().duration(), 0.1);
 }
 
 #[test]

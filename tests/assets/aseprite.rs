@@ -95,6 +95,9 @@ fn tags_play_with_the_files_times_directions_and_repeats() {
     ] {
         assert_eq!(tenths(&all.tag(tag).unwrap(), 12), expected, "{tag}");
     }
+    let bouncing = |tag| tenths(&all.tag(tag).unwrap().ping_pong(), 12);
+    assert_eq!(bouncing("twice"), "ggbggbgggggg");
+    assert_eq!(bouncing("three passes"), "rggbggrggbbb");
     assert_fails(all.tag("run"), &["\"run\"", "\"bounce\""]);
 }
 
