@@ -16,14 +16,16 @@ pub struct Brush {
 }
 
 fn mouse(brush: &mut Brush, mouse: Mouse, ctx: &mut Ctx) {
-    if let MouseAction::Scrolled(notches) = mouse.action {
-        brush.width = (brush.width + 2.0 * notches.y).clamp(2.0, 80.0);
+    match mouse.action {
+        MouseAction::Scrolled(by) => brush.width = (brush.width + 2.0 * by.y).clamp(2.0, 80.0),
+        // A finger comes down without having moved there.
+        MouseAction::Pressed(_) => brush.last = mouse.pos,
+        _ => {}
     }
     if ctx.down(MouseButton::Left) {
         brush.hue += 0.2 * brush.last.distance(mouse.pos);
-        brush
-            .wet
-            .push((brush.last, mouse.pos, Color::hsv(brush.hue, 0.7, 0.95)));
+        let color = Color::hsv(brush.hue, 0.7, 0.95);
+        brush.wet.push((brush.last, mouse.pos, color));
     } else if ctx.down(MouseButton::Right) {
         brush.wet.push((brush.last, mouse.pos, PAPER));
     }

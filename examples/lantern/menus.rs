@@ -89,7 +89,7 @@ pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
             }
             if ui.button("Back") {
                 game.screen = *back.clone();
-                ctx.save("options", options)?;
+                save("options", options, ctx);
             }
         }
         // The button that throws also chooses, so the choices wait a moment.
@@ -101,7 +101,7 @@ pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
             if (record && ui.text_field("Name", name)) | ui.button("Done") {
                 if record {
                     game.best = (score, name.chars().take(12).collect());
-                    ctx.save("best", &game.best)?;
+                    save("best", &game.best, ctx);
                 }
                 game.screen = Screen::Title;
             }
@@ -109,4 +109,11 @@ pub fn show(game: &mut Lantern, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
         Screen::Talking { .. } | Screen::Playing => {}
     }
     Ok(())
+}
+
+/// A full disk, or a browser that blocks storage, is no reason to stop playing.
+fn save(key: &str, value: &impl Serialize, ctx: &mut Ctx) {
+    if let Err(error) = ctx.save(key, value) {
+        eprintln!("{error:#}");
+    }
 }

@@ -1,5 +1,6 @@
-//! Sound and saves through the public interface, and the `snake` example.
+//! Sound and saves through the public interface, and the `paint` and `snake` examples.
 
+mod paint;
 #[cfg(feature = "save")]
 mod snake;
 
