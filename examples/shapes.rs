@@ -1,7 +1,5 @@
 //! Everything the canvas can draw, on one sheet. Space switches pixel art on and off.
 
-use std::f32::consts::TAU;
-
 use onframe::prelude::*;
 
 const INK: Color = Color::hex(0xf4f1de);

@@ -25,38 +25,39 @@ const FORMATS: &[(usize, &[u8], &str, &str)] = &[
     (0, b"version https://git-lfs", "a Git LFS pointer", "in place of the file; run `git lfs pull`"),
 ];
 
+/// The same for music that is notes and not sound.
+#[cfg(feature = "audio")]
+const NOTES: &[(usize, &[u8], &str)] = &[
+    (0, b"Extended Module:", "tracker music (XM)"),
+    (0, b"IMPM", "tracker music (IT)"),
+    (44, b"SCRM", "tracker music (S3M)"),
+    (1080, b"M.K.", "tracker music (MOD)"),
+    (1080, b"M!K!", "tracker music (MOD)"),
+    (1080, b"FLT4", "tracker music (MOD)"),
+    (1080, b"4CHN", "tracker music (MOD)"),
+    (1080, b"6CHN", "tracker music (MOD)"),
+    (1080, b"8CHN", "tracker music (MOD)"),
+    (0, b"MThd", "a MIDI file"),
+];
+
+fn has(bytes: &[u8], at: usize, mark: &[u8]) -> bool {
+    bytes.get(at..at + mark.len()) == Some(mark)
+}
+
 /// The error for a picture's file that is none of the `expected` formats.
 pub(super) fn unreadable(bytes: &[u8], expected: &str) -> Error {
-    let has = |at, mark| {
-        bytes
-            .get(at..)
-            .is_some_and(|rest: &[u8]| rest.starts_with(mark))
-    };
-    match FORMATS.iter().find(|&&(at, mark, ..)| has(at, mark)) {
+    match FORMATS.iter().find(|&&(at, mark, ..)| has(bytes, at, mark)) {
         Some((.., name, advice)) => anyhow!("it is {name}, {advice}"),
         None if bytes.is_empty() => anyhow!("the file is empty"),
         None => anyhow!("it is not {expected}"),
     }
 }
 
-/// Refuses music that is notes and not sound, in which a decoder might find a false start.
+/// Refuses a file of notes, in which a decoder might find a false start.
 #[cfg(feature = "audio")]
 pub(super) fn refuse_notes(bytes: &[u8]) -> anyhow::Result<()> {
-    let has = |at, mark: &str| {
-        bytes
-            .get(at..)
-            .is_some_and(|rest| rest.starts_with(mark.as_bytes()))
-    };
-    let is_mod = ["M.K.", "M!K!", "FLT4", "4CHN", "6CHN", "8CHN"]
-        .into_iter()
-        .any(|mark| has(1080, mark));
-    let name = match () {
-        _ if has(0, "Extended Module:") => "tracker music (XM)",
-        _ if has(0, "IMPM") => "tracker music (IT)",
-        _ if has(44, "SCRM") => "tracker music (S3M)",
-        _ if is_mod => "tracker music (MOD)",
-        _ if has(0, "MThd") => "a MIDI file",
-        _ => return Ok(()),
+    let Some((.., name)) = NOTES.iter().find(|&&(at, mark, _)| has(bytes, at, mark)) else {
+        return Ok(());
     };
     anyhow::bail!("it is {name}, which onframe does not play; export it as Ogg Vorbis or WAV")
 }

@@ -2,6 +2,9 @@
 
 use super::cue::{Cue, Playback};
 
+/// The most effects that are heard at once.
+pub(super) const VOICES: usize = 64;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Lasting {
     /// Of everything, of the music and of the effects.
@@ -39,6 +42,11 @@ impl Lasting {
         }
     }
 
+    /// Appends the cues that bring a new mixer to this.
+    pub fn restore(&self, cues: &mut Vec<Cue>) {
+        Self::default().changes_to(self, cues);
+    }
+
     /// Appends the cues that turn this into `target`.
     pub fn changes_to(&self, target: &Self, cues: &mut Vec<Cue>) {
         let setters = [Cue::Volume, Cue::MusicVolume, Cue::EffectsVolume];
@@ -57,15 +65,12 @@ impl Lasting {
     }
 }
 
-/// The most effects that are heard at once.
-pub(super) const VOICES: usize = 64;
-
 impl Cue {
     /// Replaces cues that nobody has heard, from the first on, with those that still matter.
     pub(crate) fn keep_lasting(cues: &mut Vec<Self>) {
         let mut lasting = Lasting::default();
         cues.drain(..).for_each(|cue| lasting.follow(&cue));
-        Lasting::default().changes_to(&lasting, cues);
+        lasting.restore(cues);
     }
 }
 

@@ -126,7 +126,7 @@ impl<B: Backend> Mixer<B> {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn take_up(&mut self, lasting: &super::Lasting) {
         let mut cues = Vec::new();
-        super::Lasting::default().changes_to(lasting, &mut cues);
+        lasting.restore(&mut cues);
         cues.into_iter().for_each(|cue| self.play(cue));
     }
 

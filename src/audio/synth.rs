@@ -95,7 +95,6 @@ impl Sound {
     ///
     /// ```
     /// # use onframe::prelude::*;
-    /// use std::f32::consts::TAU;
     /// let bell = Sound::from_fn(1.0, |t| (TAU * 880.0 * t).sin() * (-6.0 * t).exp() * 0.3);
     /// ```
     pub fn from_fn(seconds: impl Number, mut level: impl FnMut(f32) -> f32) -> Self {

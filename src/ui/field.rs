@@ -11,7 +11,7 @@ use crate::math::Rect;
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 ";
 
 /// Something done to a field. The program owns the text, so edits wait until it lends it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) enum Edit {
     Type(char),
     Key(Keyboard),
@@ -27,7 +27,7 @@ pub(super) enum Edit {
     Enter,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Field {
     pub edits: VecDeque<Edit>,
     /// The box that holds the text.

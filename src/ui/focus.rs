@@ -12,7 +12,7 @@ use crate::math::{IVec2, Vec2, ivec2};
 /// How many menus back the focus is remembered.
 const REMEMBERED: usize = 8;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Focus {
     pub row: Option<usize>,
     /// The focused row's label, to find it again when rows come and go.

@@ -7,7 +7,7 @@ use super::row::{Kind, Row};
 use crate::input::{Mouse, MouseAction, MouseButton};
 use crate::math::Vec2;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Pointer {
     pub pos: Vec2,
     /// Where the left button went down, while it is held after going down on a group.
@@ -16,7 +16,7 @@ pub(super) struct Pointer {
 }
 
 /// A panel that is held by its handle or by a label.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Carried {
     group: usize,
     /// Its `moved`, less the mouse's position.

@@ -9,7 +9,7 @@ use crate::math::Rect;
 /// How many frames a plot shows.
 pub(super) const PLOT_SAMPLES: usize = 240;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Kind {
     #[default]
     Label,
@@ -21,7 +21,7 @@ pub(super) enum Kind {
     Field,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Row {
     pub kind: Kind,
     pub label: String,

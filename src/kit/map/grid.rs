@@ -14,7 +14,7 @@ const FAN: i32 = 1 << BITS;
 pub(crate) type Chunk = [[u32; SIDE as usize]; SIDE as usize];
 
 /// Cells from `min` up to, and without, `max`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Cells {
     pub min: IVec2,
     pub max: IVec2,
