@@ -4,6 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+#[cfg(feature = "aseprite")]
+use super::aseprite::sheet;
 use super::files::{Files, cannot_load};
 use super::formats::unreadable;
 use super::load::{Asset, load};
@@ -43,29 +45,10 @@ fn read(files: &mut Files, path: &Path) -> Result<Timeline> {
         #[cfg(feature = "aseprite")]
         [_, _, _, _, 0xE0, 0xA5, ..] => super::aseprite::timeline(&bytes),
         #[cfg(feature = "aseprite")]
-        _ if without_mark(&bytes).trim_ascii_start().starts_with(b"{") => {
-            super::aseprite::sheet::timeline(str::from_utf8(without_mark(&bytes))?, |name| {
-                // Older versions of Aseprite wrote the image's whole path on the artist's machine.
-                let is_whole = name.starts_with('/') || name.contains(':');
-                let name = name
-                    .rsplit(['/', '\\'])
-                    .next()
-                    .filter(|_| is_whole)
-                    .unwrap_or(name);
-                files.decode(
-                    &super::files::beside(path, name),
-                    crate::canvas::Image::from_bytes,
-                )
-            })
-        }
+        _ if sheet::is_json(&bytes) => sheet::timeline(&bytes, files, path),
         _ => Err(unreadable(
             &bytes,
             "an Aseprite file, the JSON of a sheet, or a GIF",
         )),
     }
-}
-
-#[cfg(feature = "aseprite")]
-fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text)
 }

@@ -3,6 +3,7 @@
 mod animation;
 #[cfg(feature = "aseprite")]
 mod aseprite;
+mod bmfont;
 mod bmp;
 mod files;
 mod folder;

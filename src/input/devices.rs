@@ -1,6 +1,7 @@
 //! The state of the keyboard, mouse, pads and window, and the rules that keep events true to it.
 
-use super::button::{Buttons, PADS};
+use super::button::PADS;
+use super::set::Buttons;
 use super::touch::Fingers;
 use super::{
     Button, Event, Gamepad, Key, KeyAction, Keyboard, Mouse, MouseAction, PadAction, Stick,

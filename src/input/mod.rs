@@ -8,11 +8,11 @@ mod names;
 mod polled;
 #[cfg(test)]
 mod random;
+mod set;
 mod text;
 mod touch;
 
 pub use button::{Button, IntoButtons, MouseButton, PadButton, Stick};
-pub(crate) use button::{Buttons, SharedButtons};
 pub(crate) use devices::Devices;
 pub use event::{
     Event, Gamepad, KeyAction, Keyboard, Modifiers, Mouse, MouseAction, PadAction, Touch,
@@ -22,5 +22,6 @@ pub use key::Key;
 pub(crate) use polled::{Input, View};
 #[cfg(test)]
 pub(crate) use random::random_event;
+pub(crate) use set::{Buttons, SharedButtons};
 pub(crate) use text::{TextRequest, pasted};
 pub(crate) use touch::Touchscreen;

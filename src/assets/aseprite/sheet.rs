@@ -1,22 +1,34 @@
 //! The JSON that Aseprite exports beside a sheet, in its array and its hash form.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::value::RawValue;
 use serde_json::{Value, from_str};
 
+use crate::assets::files::{Files, beside};
 use crate::canvas::{Canvas, Image};
 use crate::kit::animation::{Frame, Order, Tag, Timeline};
 use crate::math::{Affine2, Rect, Vec2, vec2};
 
 const NOT_A_SHEET: &str = "it is not the JSON of a sheet that Aseprite exported";
 
-/// `open` reads the image that the file names.
+pub(in crate::assets) fn is_json(bytes: &[u8]) -> bool {
+    without_bom(bytes).trim_ascii_start().starts_with(b"{")
+}
+
+fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes)
+}
+
+/// Reads the `bytes` of the file at `path`, and the image that they name.
 pub(in crate::assets) fn timeline(
-    text: &str,
-    open: impl FnOnce(&str) -> Result<Image>,
+    bytes: &[u8],
+    files: &mut Files,
+    path: &Path,
 ) -> Result<Timeline> {
+    let text = str::from_utf8(without_bom(bytes))?;
     let root: BTreeMap<String, &RawValue> =
         from_str(text).context("the JSON is truncated or damaged")?;
     let field = |key| root.get(key).map(|raw| raw.get()).context(NOT_A_SHEET);
@@ -33,7 +45,8 @@ pub(in crate::assets) fn timeline(
     let largest = frames.iter().map(whole_size).fold(Vec2::ZERO, Vec2::max);
     Timeline::check_size(frames.len(), largest.x as u32, largest.y as u32)?;
 
-    let sheet = open(meta["image"].as_str().context("it names no image")?)?;
+    let image = relative(meta["image"].as_str().context("it names no image")?);
+    let sheet = files.decode(&beside(path, image), Image::from_bytes)?;
     let mut timeline = Timeline::default();
     for (index, frame) in frames.iter().enumerate() {
         timeline.frames.push(Frame {
@@ -64,6 +77,14 @@ pub(in crate::assets) fn timeline(
         });
     }
     Ok(timeline)
+}
+
+/// Older versions of Aseprite wrote the image's whole path on the artist's machine.
+fn relative(image: &str) -> &str {
+    match image.rsplit_once(['/', '\\']) {
+        Some((_, name)) if image.starts_with('/') || image.contains(':') => name,
+        _ => image,
+    }
 }
 
 fn pair(value: &Value, keys: [&str; 2]) -> Vec2 {

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::fmt::Display;
 
+use super::brush::Layer;
 use super::layout::{Layout, formatted};
-use super::painter::{Layer, Painter};
+use super::painter::Painter;
 use super::style::TextStyle;
 use crate::canvas::Canvas;
 use crate::canvas::digest::{Argument, Digest};
@@ -91,7 +92,7 @@ impl Canvas {
         ];
         for (layer, color) in layers {
             let Some(color) = color else { continue };
-            painter.start_layer(layer, color);
+            painter.brush.start_layer(layer, color);
             for (row, (glyphs, width)) in layout.lines().enumerate() {
                 let back = vec2(
                     style.anchor.x * width,

@@ -1,6 +1,7 @@
 //! Text. `typeset` turns characters into glyphs, `layout` puts those in lines, and `draw` stamps
 //! them from a cache, at the size that they have on screen.
 
+mod brush;
 mod cache;
 mod caret;
 mod dots;

@@ -5,7 +5,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::parse::parse;
-use super::value::{Mismatch, Value};
+use super::read::Mismatch;
+use super::value::Value;
 use super::write::to_text;
 
 /// Each repair is to one field of one type, so this is past any real edit.

@@ -8,6 +8,7 @@
 mod blank;
 mod carry;
 mod parse;
+mod read;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -15,5 +16,6 @@ mod write;
 
 pub(crate) use carry::carry;
 pub(crate) use parse::parse;
-pub(crate) use value::{Mismatch, Value};
+pub(crate) use read::Mismatch;
+pub(crate) use value::Value;
 pub(crate) use write::{Written, to_text, write};

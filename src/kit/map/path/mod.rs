@@ -3,16 +3,19 @@
 //! Of ways that cost the same it tries only the one that goes diagonally first, as jump point
 //! search does. Most cells then have one way on, which it follows without queueing them.
 
+mod free;
+mod queue;
+
 use std::array::from_fn;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::data::Kind;
 use super::grid::SIDE;
-use super::object::Tile;
 use super::tilemap::Tilemap;
 use crate::hint;
 use crate::math::{IVec2, IntoVec2, Vec2, ivec2};
+use free::FreeCells;
+use queue::Queue;
 
 /// A search gives up once it has looked at this many cells, which take about 100 MB.
 const MAX_CELLS: usize = 1 << 24;
@@ -32,10 +35,8 @@ const STEPS: [IVec2; 8] = [
 /// Seven fifths is the square root of two, near enough.
 const STRAIGHT: u32 = 5;
 const DIAGONAL: u32 = 7;
-/// The most steps between two visits to the queue.
+/// The most steps between two visits to the queue. They must raise an estimate by less than its ring.
 const RUN: usize = 16;
-/// A run raises a cell's estimate by less than this, so a ring of lists can stand in for a heap.
-const RING: usize = 256;
 
 /// Any other mark is the cost of the best way found to a cell, times 16, plus its last step.
 const UNREACHED: u32 = u32::MAX;
@@ -98,8 +99,8 @@ impl Tilemap {
             // Room that is not used costs nothing, and growing would copy it all.
             marks: Vec::with_capacity(256 * PAGE),
             pages: Vec::new(),
-            numbers: HashMap::new(),
-            surveyed: HashMap::new(),
+            first_nodes: HashMap::new(),
+            free_cells: HashMap::new(),
         };
         let (starts, goals) = (search.ways_out(from), search.ways_out(to));
         let mut node = search.run(&starts, &goals, self.cell_at(to))?;
@@ -116,66 +117,6 @@ impl Tilemap {
             node = search.beside(node, -last);
         }
     }
-
-    /// For each row of one chunk, a bit for each free cell.
-    fn survey(&self, corner: IVec2) -> [u16; SIDE as usize] {
-        let map = &*self.map;
-        let inside = (map.size / map.tile_size).as_ivec2() - corner;
-        let width = if corner.min_element() < 0 {
-            0
-        } else {
-            inside.x.clamp(0, SIDE)
-        };
-        let mut free = from_fn(|y| {
-            if (y as i32) < inside.y {
-                ((1 << width) - 1) as u16
-            } else {
-                0
-            }
-        });
-        // A shape that pokes this little into a cell was not meant to.
-        let fringe = map.tile_size / 16.0;
-        let in_cells = map.shape_overhang <= fringe.min_element();
-        let mut stray = false;
-        for layer in self.blocking_layers() {
-            if layer.offset != Vec2::ZERO || layer.overhang > 0.0 || !in_cells {
-                stray = true;
-            } else if let Some(chunk) = layer.grid().and_then(|grid| grid.chunk(corner / SIDE)) {
-                let rule = self.rule(layer);
-                let blocks = |kind: &Option<Kind>| kind.as_ref().and_then(&rule).is_some();
-                // Whether tiles block: a bit for each of the lowest IDs, and a table of recent ones.
-                let first_few = (map.kinds.iter().take(32))
-                    .rfold(0, |bits, kind| bits << 1 | u32::from(blocks(kind)));
-                let mut known = [(0, false); 64];
-                for (free, row) in free.iter_mut().zip(&**chunk) {
-                    if row.iter().fold(0, |all, tile| all | tile) < 32 {
-                        *free &= !row
-                            .iter()
-                            .rfold(0, |bits, tile| bits << 1 | first_few >> tile & 1)
-                            as u16;
-                        continue;
-                    }
-                    *free &= !row.iter().rfold(0, |bits, &tile| {
-                        let slot = &mut known[(tile ^ tile >> 26) as usize % 64];
-                        if slot.0 != tile {
-                            *slot = (tile, map.kind(Tile::unpack(tile)).and_then(&rule).is_some());
-                        }
-                        bits << 1 | u16::from(slot.1)
-                    });
-                }
-            }
-        }
-        for at in (0..PAGE).map(within_page).take_while(|_| stray) {
-            let cell = self.cell_rect(corner + at);
-            let (min, max) = (cell.min() + fringe, cell.max() - fringe);
-            self.solids(min, max, &mut |solid| {
-                let mut blocks = solid.contains(cell.center().into());
-                solid.pieces(|piece| blocks |= piece.overlaps(min.into(), max.into()));
-                free[at.y as usize] &= !(u16::from(blocks) << at.x);
-            });
-        }
-        free
-    }
 }
 
 /// The cells that a search has come to, in pages of one chunk. A node is a place in `marks`.
@@ -184,8 +125,8 @@ struct Search<'a> {
     marks: Vec<u32>,
     pages: Vec<Page>,
     /// By a chunk's corner: its page's first node, and its free cells.
-    numbers: HashMap<IVec2, usize>,
-    surveyed: HashMap<IVec2, [u16; SIDE as usize]>,
+    first_nodes: HashMap<IVec2, usize>,
+    free_cells: HashMap<IVec2, FreeCells>,
 }
 
 struct Page {
@@ -200,11 +141,11 @@ impl Search<'_> {
     #[cold]
     fn node(&mut self, cell: IVec2) -> usize {
         let corner = cell & !(SIDE - 1);
-        let first = *self.numbers.entry(corner).or_insert_with(|| {
+        let first = *self.first_nodes.entry(corner).or_insert_with(|| {
             let mut free = [0; SIDE as usize + 2];
             for (x, y) in (0..9).map(|n| (n % 3, n / 3)) {
-                let known = self.surveyed.entry(corner + (ivec2(x, y) - 1) * SIDE);
-                let chunk = known.or_insert_with_key(|&corner| self.map.survey(corner));
+                let known = self.free_cells.entry(corner + (ivec2(x, y) - 1) * SIDE);
+                let chunk = known.or_insert_with_key(|&corner| self.map.free_cells(corner));
                 let (rows, from) = [(0..1, 15), (1..17, 0), (17..18, 0)][y as usize].clone();
                 for (row, &bits) in free[rows].iter_mut().zip(&chunk[from..]) {
                     *row |= (u64::from(bits) << (x * SIDE) >> 15) as u32;
@@ -271,7 +212,7 @@ impl Search<'_> {
             let way = (cell - target).abs();
             STRAIGHT * way.max_element() as u32 + (DIAGONAL - STRAIGHT) * way.min_element() as u32
         };
-        let (mut open, mut room, onward) = (Queue::new(), Room::around(goals), &*ONWARD);
+        let (mut open, mut flood, onward) = (Queue::new(), Flood::around(goals), &*ONWARD);
         // A run watches for one goal.
         let (goal, longest) = (*goals.first()?, if goals.len() == 1 { RUN } else { 1 });
         for &node in starts {
@@ -306,7 +247,7 @@ impl Search<'_> {
                     }
                 }
             }
-            if turn % 8 == 0 && room.is_sealed(self) {
+            if turn % 8 == 0 && flood.is_sealed(self) {
                 break;
             }
             if self.marks.len() > MAX_CELLS {
@@ -328,52 +269,14 @@ fn within_page(node: usize) -> IVec2 {
     )
 }
 
-/// Nodes by their estimate of the whole way. Of equals the latest comes first, being the nearest.
-struct Queue {
-    /// For each estimate its latest entry. An entry is a node, and the entry before it or 0.
-    latest: [u32; RING],
-    entries: Vec<(u32, u32)>,
-    least: u32,
-}
-
-impl Queue {
-    fn new() -> Self {
-        Self {
-            latest: [0; RING],
-            entries: vec![(0, 0)],
-            least: u32::MAX,
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, estimate: u32, node: usize) {
-        let before = std::mem::replace(
-            &mut self.latest[estimate as usize % RING],
-            self.entries.len() as u32,
-        );
-        self.entries.push((node as u32, before));
-        self.least = self.least.min(estimate);
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<usize> {
-        let mut estimates = self.least..self.least.saturating_add(RING as u32);
-        self.least = estimates.find(|&estimate| self.latest[estimate as usize % RING] != 0)?;
-        let latest = &mut self.latest[self.least as usize % RING];
-        let (node, before) = self.entries[*latest as usize];
-        *latest = before;
-        Some(node as usize)
-    }
-}
-
 /// A slow flood from the goal, so that a goal in a locked room does not cost the whole map.
-struct Room {
+struct Flood {
     edge: Vec<usize>,
     flooded: Vec<bool>,
     is_open: bool,
 }
 
-impl Room {
+impl Flood {
     fn around(goals: &[usize]) -> Self {
         Self {
             edge: goals.to_vec(),
