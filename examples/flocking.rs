@@ -23,12 +23,8 @@ pub struct Flock {
 impl Flock {
     /// 1 when all fly the same way, and near 0 when they fly every way.
     pub fn order(&self) -> f32 {
-        self.birds
-            .iter()
-            .map(|bird| bird.heading)
-            .sum::<Vec2>()
-            .length()
-            / self.count as f32
+        let sum: Vec2 = self.birds.iter().map(|bird| bird.heading).sum();
+        sum.length() / self.count as f32
     }
 
     fn steer(&self, bird: Bird, world: Vec2) -> Vec2 {

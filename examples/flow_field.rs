@@ -48,9 +48,8 @@ impl Field {
             canvas.line(pos, pos + 1.5 * way, 1, color.with_alpha(0.8));
         }
         if self.arrows {
-            for pos in
-                (0..32 * 18).map(|index| 25.0 * (ivec2(index % 32, index / 32).as_vec2() + 0.5))
-            {
+            for index in 0..32 * 18 {
+                let pos = 25.0 * (ivec2(index % 32, index / 32).as_vec2() + 0.5);
                 let half = 8.0 * self.direction(pos);
                 canvas.arrow(pos - half, pos + half, 1, Color::SLATE_GRAY);
             }

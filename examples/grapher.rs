@@ -42,9 +42,8 @@ impl Graph {
             self.camera.center -= ctx.mouse_delta() / self.camera.zoom;
         }
         let zoom = (self.camera.zoom * 1.15_f32.powf(ctx.wheel().y)).clamp(2.0, 2000.0);
-        self.camera = self
-            .camera
-            .zoom_at(ctx.mouse(), zoom / self.camera.zoom, ctx.size());
+        let factor = zoom / self.camera.zoom;
+        self.camera = self.camera.zoom_at(ctx.mouse(), factor, ctx.size());
     }
 
     fn panel(&mut self, ui: &mut Ui) {
@@ -68,15 +67,11 @@ impl Graph {
             let is_pole =
                 |column: f32| (point(column) - point(column - 0.5)).y.abs() > 2.0 * size.y;
             let columns = (0..=2 * size.x as u32).map(|half| half as f32 / 2.0);
-            columns
-                .map(|column| {
-                    if is_pole(column) {
-                        Vec2::NAN
-                    } else {
-                        point(column)
-                    }
-                })
-                .collect()
+            let point_or_gap = |column| match is_pole(column) {
+                true => Vec2::NAN,
+                false => point(column),
+            };
+            columns.map(point_or_gap).collect()
         };
         if self.show_slope {
             canvas.polyline(

@@ -21,10 +21,8 @@ pub struct Pendulum {
 impl Pendulum {
     /// Joules for each kilogram.
     pub fn energy(&self) -> f32 {
-        let (speed, height) = (
-            self.spin * self.length,
-            self.length * (1.0 - self.angle.cos()),
-        );
+        let speed = self.spin * self.length;
+        let height = self.length * (1.0 - self.angle.cos());
         speed * speed / 2.0 + self.gravity * height
     }
 
@@ -81,15 +79,10 @@ impl Pendulum {
         canvas.fill_rect(chart.pos, chart.size, Color::hex(0x1d2233));
         canvas.text("spin against angle", chart.pos + 6.0, Color::LIGHT_GRAY);
         // A whole turn fits across the chart, and the fastest spin fits up it.
-        let fastest = self
-            .history
-            .iter()
-            .fold(5.0, |most, past| past.y.abs().max(most));
+        let history = &self.history;
+        let fastest = history.iter().map(|past| past.y.abs()).fold(5.0, f32::max);
         let scale = vec2(84.0 / PI, -68.0 / fastest);
-        let points = self
-            .history
-            .iter()
-            .map(|&past| chart.center() + past * scale);
+        let points = history.iter().map(|&past| chart.center() + past * scale);
         canvas.polyline(points, 1.5, Color::AQUAMARINE);
     }
 }

@@ -84,14 +84,10 @@ impl State {
         let cut_short = self.velocity.y < 0.0 && !held;
         self.velocity.y += GRAVITY * if cut_short { 2.5 } else { 1.0 } * ctx.dt();
 
-        let hit = self
-            .map
-            .move_and_slide(&mut self.body, self.velocity * ctx.dt());
-        self.body.pos.x = self
-            .body
-            .pos
-            .x
-            .clamp(0.0, self.map.size().x - self.body.size.x);
+        let motion = self.velocity * ctx.dt();
+        let hit = self.map.move_and_slide(&mut self.body, motion);
+        let rightmost = self.map.size().x - self.body.size.x;
+        self.body.pos.x = self.body.pos.x.clamp(0.0, rightmost);
         if hit.floor || hit.ceiling {
             self.velocity.y = 0.0;
         }
@@ -123,10 +119,8 @@ impl State {
         }
 
         let level = Rect::new((0, 0), self.map.size());
-        self.camera = self
-            .camera
-            .follow(body.center(), 0.12)
-            .within(level, SCREEN);
+        self.camera = self.camera.follow(body.center(), 0.12);
+        self.camera = self.camera.within(level, SCREEN);
         Ok(())
     }
 

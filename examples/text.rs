@@ -66,10 +66,8 @@ fn render(state: &mut State, canvas: &mut Canvas, ctx: &mut Ctx) {
 
     // A long line slides to the left, so that its end stays in view.
     let prompt = plain.size(24).color(Color::LIGHT_GREEN);
-    let (field, width) = (
-        Rect::new((30, 395), (740, 30)),
-        prompt.measure(&state.typed).x,
-    );
+    let field = Rect::new((30, 395), (740, 30));
+    let width = prompt.measure(&state.typed).x;
     let caret = field.pos + vec2(width.min(field.size.x), 0.0);
     canvas.with_clip(field, |c| c.text(&state.typed, caret, prompt.right()));
     if ctx.time().fract() < 0.5 {

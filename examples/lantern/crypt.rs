@@ -19,6 +19,13 @@ pub struct Actor {
 }
 
 impl Actor {
+    fn at(pos: Vec2) -> Self {
+        Self {
+            pos,
+            ..Self::default()
+        }
+    }
+
     fn walk(&mut self, wanted: Vec2, map: &Tilemap) {
         self.velocity = self.velocity.lerp(wanted, 0.2);
         let mut body = Rect::from_center(self.pos, BODY);
@@ -101,26 +108,17 @@ impl Crypt {
         let map = Tilemap::from_ascii(&rows, &legend)?;
 
         let centers = rooms.map(|room| map.cell_rect(room).center());
-        let shade = |index: usize| {
-            let pos = centers[1 + index % 5] + ctx.random_direction() * 24.0;
-            Shade {
-                actor: Actor {
-                    pos,
-                    ..Actor::default()
-                },
-                health: 3,
-                goal: None,
-            }
+        let shade = |index: usize| Shade {
+            actor: Actor::at(centers[1 + index % 5] + ctx.random_direction() * 24.0),
+            health: 3,
+            goal: None,
         };
         Ok(Self {
             lit_areas: centers.map(|pos| look::lit_area(&map, pos)).into(),
             map,
             depth,
             hearts: HEARTS,
-            hero: Actor {
-                pos: centers[0] + vec2(-22.0, 6.0),
-                ..Actor::default()
-            },
+            hero: Actor::at(centers[0] + vec2(-22.0, 6.0)),
             facing: Vec2::X,
             shades: (0..3 + 4 * depth as usize).map(shade).collect(),
             braziers: (0..5).map(|room| (centers[room], room == 0)).collect(),
@@ -186,11 +184,8 @@ impl Crypt {
         if throws && self.throw_wait <= 0.0 {
             // The ember finds the nearest shade in sight.
             let pos = self.hero.pos;
-            let seen = self
-                .shades
-                .iter()
-                .map(|shade| shade.actor.pos)
-                .filter(|&to| self.can_see(to));
+            let shades = self.shades.iter().map(|shade| shade.actor.pos);
+            let seen = shades.filter(|&to| self.can_see(to));
             let nearest = seen.min_by_key(|to| to.distance(pos) as u32);
             let velocity =
                 3.5 * nearest.map_or(self.facing, |to| (to - pos).normalize_or(self.facing));

@@ -69,38 +69,18 @@ fn draw_things(crypt: &Crypt, sheet: &[Image], world: &mut Canvas, time: f32) {
         Sprite::new(&sheet[first + (time * rate) as usize % frames])
     };
     let hit = |actor: Actor, sprite| (actor.pos, Sprite::flash(sprite, Color::WHITE, actor.hurt));
-    let walking = if crypt.hero.velocity.length() > 0.3 {
-        4
-    } else {
-        1
-    };
-    let mut things = vec![
-        hit(
-            crypt.hero,
-            beat(HERO, walking, 10.0)
-                .flip_x(crypt.facing.x < 0.0)
-                .outline(INK),
-        ),
-        (
-            crypt.keeper + vec2(0.0, (2.0 * time).sin()),
-            beat(KEEPER, 1, 0.0).opacity(0.85),
-        ),
-    ];
-    things.extend(
-        crypt
-            .shades
-            .iter()
-            .map(|shade| hit(shade.actor, beat(SHADE, 2, 4.0).outline(INK))),
-    );
+    let is_walking = crypt.hero.velocity.length() > 0.3;
+    let hero = beat(HERO, if is_walking { 4 } else { 1 }, 10.0);
+    let hero = hero.flip_x(crypt.facing.x < 0.0).outline(INK);
+    let keeper = Sprite::new(&sheet[KEEPER]).opacity(0.85);
+    let bob = vec2(0.0, (2.0 * time).sin());
+    let mut things = vec![hit(crypt.hero, hero), (crypt.keeper + bob, keeper)];
+    for shade in &crypt.shades {
+        things.push(hit(shade.actor, beat(SHADE, 2, 4.0).outline(INK)));
+    }
+    let (flame, cold) = (beat(FLAME, 2, 7.0), Sprite::new(&sheet[BRAZIER]));
     for &(pos, lit) in &crypt.braziers {
-        things.push((
-            pos,
-            if lit {
-                beat(FLAME, 2, 7.0)
-            } else {
-                beat(BRAZIER, 1, 0.0)
-            },
-        ));
+        things.push((pos, if lit { flame } else { cold }));
     }
     // Lower on the screen is nearer.
     things.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));

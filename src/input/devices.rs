@@ -46,12 +46,12 @@ impl Devices {
     pub fn expand(&self, event: Event, out: &mut Vec<Event>) {
         let mut after = *self;
         match event {
-            Event::Focus(false) => (0..PADS).for_each(|pad| after.let_go(pad)),
+            Event::Focus(false) => (0..PADS).for_each(|pad| after.release_pad(pad)),
             Event::Gamepad(Gamepad {
                 id: id @ 0..PADS,
                 action: PadAction::Disconnected,
             }) => {
-                after.let_go(id);
+                after.release_pad(id);
             }
             _ => return out.push(event),
         }
@@ -62,7 +62,7 @@ impl Devices {
         out.push(event);
     }
 
-    fn let_go(&mut self, pad: u8) {
+    fn release_pad(&mut self, pad: u8) {
         self.pads[usize::from(pad)].sticks = [Vec2::ZERO; 2];
         for button in super::PadButton::ALL {
             self.held.set(button.on(pad), false);

@@ -85,7 +85,7 @@ impl Focus {
             .is_some_and(|row| edits_text(key) || leaves(row))
     }
 
-    pub fn let_go(&mut self) {
+    pub fn release(&mut self) {
         self.taken.clear();
     }
 
@@ -111,7 +111,7 @@ impl Focus {
                 action: PadAction::Moved(Stick::Left, to),
             }) => {
                 if let Some(way) = self.push_stick(id, to) {
-                    self.obey(Command::Go(way), groups, rows);
+                    self.perform(Command::Go(way), groups, rows);
                 }
                 return false;
             }
@@ -177,13 +177,13 @@ impl Focus {
         }
         match command {
             Some(Command::Choose) if repeats => {}
-            Some(command) => self.obey(command, groups, rows),
+            Some(command) => self.perform(command, groups, rows),
             None => return false,
         }
         true
     }
 
-    fn obey(&mut self, command: Command, groups: &[Group], rows: &mut [Row]) {
+    fn perform(&mut self, command: Command, groups: &[Group], rows: &mut [Row]) {
         let Some(index) = self.row else {
             return;
         };

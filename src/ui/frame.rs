@@ -30,8 +30,8 @@ impl Ui {
             &mut self.rows[..self.count],
         );
         if event == Event::Focus(false) {
-            self.pointer.let_go(rows);
-            self.focus.let_go();
+            self.pointer.release(rows);
+            self.focus.release();
         }
         // The first finger also comes as the mouse, which works the widget.
         if let Event::Touch(touch) = event {

@@ -12,12 +12,12 @@ pub(super) struct Pointer {
     pub pos: Vec2,
     /// Where the left button went down, while it is held after going down on a group.
     pub grab: Option<Vec2>,
-    carried: Option<Carried>,
+    panel: Option<PanelDrag>,
 }
 
 /// A panel that is held by its handle or by a label.
 #[derive(Clone, Copy)]
-struct Carried {
+struct PanelDrag {
     group: usize,
     /// Its `moved`, less the mouse's position.
     offset: Vec2,
@@ -53,7 +53,7 @@ impl Pointer {
 
         let pressed = action == MouseAction::Pressed(MouseButton::Left);
         if pressed {
-            self.let_go(rows);
+            self.release(rows);
             self.grab = is_over.then_some(pos);
             let mut held = handle;
             if let (Some(row), None) = (row.map(|row| &mut rows[row]), handle) {
@@ -61,7 +61,7 @@ impl Pointer {
                 row.clicks += u32::from(row.grabbed);
                 held = (!row.takes_input()).then_some(row.group);
             }
-            self.carried = held.map(|group| Carried {
+            self.panel = held.map(|group| PanelDrag {
                 group,
                 offset: groups[group].moved - pos,
                 folds: handle.is_some(),
@@ -73,24 +73,24 @@ impl Pointer {
             }
         }
         let released = action == MouseAction::Released(MouseButton::Left);
-        if let Some(carried) = &mut self.carried
-            && let Some(group) = groups.get_mut(carried.group)
+        if let Some(panel) = &mut self.panel
+            && let Some(group) = groups.get_mut(panel.group)
         {
             // A finger never comes up quite where it went down.
             let slack = 4.0 * Metrics::of(group, screen).dot;
-            carried.folds &= group.moved.distance(carried.offset + pos) < slack;
-            if !carried.folds {
-                group.moved = carried.offset + pos;
+            panel.folds &= group.moved.distance(panel.offset + pos) < slack;
+            if !panel.folds {
+                group.moved = panel.offset + pos;
             }
-            group.folded ^= released && carried.folds;
+            group.folded ^= released && panel.folds;
         }
         if released {
-            self.let_go(rows);
+            self.release(rows);
         }
     }
 
-    pub fn let_go(&mut self, rows: &mut [Row]) {
-        (self.grab, self.carried) = (None, None);
+    pub fn release(&mut self, rows: &mut [Row]) {
+        (self.grab, self.panel) = (None, None);
         rows.iter_mut().for_each(|row| row.grabbed = false);
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct Letter {
     pub advance: f32,
 }
 
-struct Numbered {
+struct SheetGlyphs {
     letters: Vec<(char, Letter)>,
     kerning: BTreeMap<(char, char), f32>,
     smooth: bool,
@@ -49,7 +49,7 @@ impl Sheet {
             bitmap: true,
             blocky,
         };
-        let glyphs = Numbered {
+        let glyphs = SheetGlyphs {
             letters: self.letters.into_iter().collect(),
             kerning: self.kerning,
             smooth: !blocky,
@@ -94,7 +94,7 @@ pub(super) fn grid(image: &Image, cell: Vec2, characters: &str) -> Result<Face> 
     sheet.into_face(cell.y, cell.y, baseline)
 }
 
-impl Glyphs for Numbered {
+impl Glyphs for SheetGlyphs {
     fn find(&self, ch: char) -> Option<(u16, f32)> {
         let exact = |ch| self.letters.binary_search_by_key(&ch, |l| l.0).ok();
         let other_case = || {

@@ -46,7 +46,7 @@ enum Node {
 }
 
 /// The column and row, in its branch at `level`, of the way to a chunk.
-fn turn(chunk: IVec2, level: u32) -> [usize; 2] {
+fn place_in_branch(chunk: IVec2, level: u32) -> [usize; 2] {
     [chunk.x, chunk.y].map(|n| (n >> (level * BITS) & (FAN - 1)) as usize)
 }
 
@@ -61,7 +61,7 @@ impl Grid {
     pub fn chunk(&self, at: IVec2) -> Option<&Arc<Chunk>> {
         let mut node = self.spans(at).then_some(&self.root)?;
         for level in (0..self.depth).rev() {
-            let (Node::Branch(nodes), [x, y]) = (node, turn(at, level)) else {
+            let (Node::Branch(nodes), [x, y]) = (node, place_in_branch(at, level)) else {
                 return None;
             };
             node = &nodes[y][x];
@@ -91,7 +91,7 @@ impl Grid {
         }
         let levels = (0..self.depth).rev();
         levels.fold(&mut self.root, |node, level| {
-            child(node, turn(chunk, level))
+            child(node, place_in_branch(chunk, level))
         })
     }
 
@@ -132,7 +132,7 @@ impl Grid {
                 Node::Empty => {}
                 Node::Chunk(chunk) => visit(at.x, chunk),
                 Node::Branch(nodes) => {
-                    let (shift, [_, y]) = ((level - 1) * BITS, turn(at, level - 1));
+                    let (shift, [_, y]) = ((level - 1) * BITS, place_in_branch(at, level - 1));
                     let [first, last] =
                         [columns.start(), columns.end()].map(|x| (x - at.x) >> shift);
                     for x in first.max(0)..=last.min(FAN - 1) {

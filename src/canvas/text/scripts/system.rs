@@ -14,7 +14,7 @@ use crate::math::{Affine2, vec2};
 
 const SPACE: f32 = 0.28 * EM;
 /// Parts of the names of plain fonts that go well with the default one, best first.
-const LIKED: [&str; 9] = [
+const PREFERRED: [&str; 9] = [
     "NotoSansCJKsc",
     "NotoSans",
     "SegoeUI",
@@ -25,7 +25,7 @@ const LIKED: [&str; 9] = [
     "UI",
     "Arial",
 ];
-const MAX_HOPELESS: usize = 4096;
+const MAX_NOT_FOUND: usize = 4096;
 
 static INSTALLED: LazyLock<Mutex<Installed>> = LazyLock::new(|| Mutex::new(Installed::list()));
 
@@ -35,7 +35,7 @@ struct Installed {
     ranked: Vec<ID>,
     open: Vec<Arc<TrueType>>,
     /// Words that no font has, since finding that out opens every file.
-    hopeless: HashSet<String>,
+    not_found: HashSet<String>,
 }
 
 /// The run's glyphs, or `None` if a word of it is in no one font.
@@ -87,7 +87,7 @@ impl Installed {
         faces.sort_by_cached_key(|face| {
             let name = &face.post_script_name;
             let odd = face.style != Style::Normal || face.stretch != Stretch::Normal;
-            let liked = LIKED
+            let preference = PREFERRED
                 .iter()
                 .take_while(|part| !name.contains(*part))
                 .count();
@@ -95,7 +95,7 @@ impl Installed {
                 odd,
                 face.weight.0.abs_diff(400) > 100,
                 face.monospaced,
-                liked,
+                preference,
                 face.weight.0.abs_diff(400),
                 name.clone(),
             )
@@ -104,7 +104,7 @@ impl Installed {
             ranked: faces.iter().map(|face| face.id).collect(),
             database,
             open: Vec::new(),
-            hopeless: HashSet::new(),
+            not_found: HashSet::new(),
         }
     }
 
@@ -120,7 +120,7 @@ impl Installed {
         if let Some(font) = self.open.iter().find(|font| draws(font)) {
             return Some(font.clone());
         }
-        if self.hopeless.contains(word) {
+        if self.not_found.contains(word) {
             return None;
         }
         let try_file = |bytes: &[u8], index| {
@@ -133,12 +133,12 @@ impl Installed {
         };
         let found =
             (self.ranked.iter()).find_map(|&id| self.database.with_face_data(id, try_file)?);
-        if self.hopeless.len() == MAX_HOPELESS {
-            self.hopeless.clear();
+        if self.not_found.len() == MAX_NOT_FOUND {
+            self.not_found.clear();
         }
         match &found {
             Some(font) => self.open.push(font.clone()),
-            None => _ = self.hopeless.insert(word.into()),
+            None => _ = self.not_found.insert(word.into()),
         }
         found
     }

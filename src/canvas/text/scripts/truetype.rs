@@ -53,12 +53,12 @@ impl Face {
 
 pub(super) struct TrueType {
     font: harfrust::Font,
-    memory: Mutex<Memory>,
+    cache: Mutex<Cache>,
 }
 
 /// Shaping a word costs many times more than drawing it, and making a plan far more again.
 #[derive(Default)]
-struct Memory {
+struct Cache {
     /// Those from left to right, then those from right to left.
     words: [HashMap<Box<str>, Vec<Shaped>>; 2],
     bytes: usize,
@@ -91,8 +91,8 @@ impl TrueType {
             font.charmap().has_unicode(),
             "the font has no Unicode, symbol or Mac Roman character map"
         );
-        let memory = Mutex::default();
-        Ok(Self { font, memory })
+        let cache = Mutex::default();
+        Ok(Self { font, cache })
     }
 
     pub fn em(&self) -> f32 {
@@ -106,14 +106,14 @@ impl TrueType {
         }
     }
 
-    fn shape_afresh(&self, word: &str, right_to_left: bool, memory: &mut Memory) -> Vec<Shaped> {
+    fn shape_afresh(&self, word: &str, right_to_left: bool, cache: &mut Cache) -> Vec<Shaped> {
         let direction = match right_to_left {
             true => Direction::RightToLeft,
             false => Direction::LeftToRight,
         };
         let (font, mut shaped) = (ShaperFont::new(&self.font), Vec::new());
         for (start, part, script) in by_script(word) {
-            let plan = (memory.plans.entry((script, right_to_left)))
+            let plan = (cache.plans.entry((script, right_to_left)))
                 .or_insert_with(|| ShapePlan::new(&self.font, direction, Some(script), None, &[]));
             let mut buffer = Buffer::new();
             buffer.push_str(part);
@@ -175,17 +175,17 @@ impl Glyphs for TrueType {
 
 impl Shaper for TrueType {
     fn shape_word(&self, word: &str, right_to_left: bool, take: &mut dyn FnMut(&[Shaped])) {
-        let memory = &mut *self.memory.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(shaped) = memory.words[right_to_left as usize].get(word) {
+        let cache = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(shaped) = cache.words[right_to_left as usize].get(word) {
             return take(shaped);
         }
-        let shaped = self.shape_afresh(word, right_to_left, memory);
+        let shaped = self.shape_afresh(word, right_to_left, cache);
         take(&shaped);
-        if memory.bytes > MAX_WORD_BYTES {
-            (memory.words, memory.bytes) = Default::default();
+        if cache.bytes > MAX_WORD_BYTES {
+            (cache.words, cache.bytes) = Default::default();
         }
-        memory.bytes += 64 + word.len() + size_of_val(&*shaped);
-        memory.words[right_to_left as usize].insert(word.into(), shaped);
+        cache.bytes += 64 + word.len() + size_of_val(&*shaped);
+        cache.words[right_to_left as usize].insert(word.into(), shaped);
     }
 }
 
