@@ -177,6 +177,11 @@ fn text_is_cut_by_the_clip_and_the_edge_of_the_canvas() {
 fn a_giant_letter_fills_the_canvas_and_senseless_numbers_draw_nothing() {
     let giant = picture("█", (-1000, -1000), pixel().size(1e6));
     assert!(giant.concat().chars().all(|ch| ch == '#'));
+    let mirror = Affine2::from_scale(vec2(-1.0, 1.0));
+    let mirrored = drawn(9, 9, |c| {
+        c.with_transform(mirror, |c| c.text("██", (-1e9, -1e9), pixel().size(1e10)));
+    });
+    assert_eq!(art(&mirrored), ["#########"; 9]);
     for bad in [f32::NAN, f32::INFINITY, -1e30] {
         assert!(!picture("ab", (bad, 0), pixel()).concat().contains('#'));
         assert!(

@@ -103,7 +103,10 @@ impl Brush {
         // A cast rounds down only above 0, and an accent may lie a little left of its line.
         const AHEAD: i32 = 4096;
         let pixels = x * self.zoom;
-        if shifts && self.size_step > 0 {
+        if self.size_step == 0 {
+            // Only stamps are placed in pixels, and an outline may lie past any `i32`.
+            (0, 0)
+        } else if shifts {
             let steps = (pixels * SHIFT_STEPS as f32 + (AHEAD as f32 + 0.5)) as i32 - AHEAD;
             (
                 steps >> const { SHIFT_STEPS.ilog2() },
