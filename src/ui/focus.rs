@@ -12,7 +12,7 @@ use crate::math::{IVec2, Vec2, ivec2};
 /// How many menus back the focus is remembered.
 const REMEMBERED: usize = 8;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Focus {
     pub row: Option<usize>,
     /// The focused row's label, to find it again when rows come and go.
@@ -85,7 +85,7 @@ impl Focus {
             .is_some_and(|row| edits_text(key) || leaves(row))
     }
 
-    pub fn let_go(&mut self) {
+    pub fn release(&mut self) {
         self.taken.clear();
     }
 
@@ -111,7 +111,7 @@ impl Focus {
                 action: PadAction::Moved(Stick::Left, to),
             }) => {
                 if let Some(way) = self.push_stick(id, to) {
-                    self.obey(Command::Go(way), groups, rows);
+                    self.perform(Command::Go(way), groups, rows);
                 }
                 return false;
             }
@@ -177,13 +177,13 @@ impl Focus {
         }
         match command {
             Some(Command::Choose) if repeats => {}
-            Some(command) => self.obey(command, groups, rows),
+            Some(command) => self.perform(command, groups, rows),
             None => return false,
         }
         true
     }
 
-    fn obey(&mut self, command: Command, groups: &[Group], rows: &mut [Row]) {
+    fn perform(&mut self, command: Command, groups: &[Group], rows: &mut [Row]) {
         let Some(index) = self.row else {
             return;
         };
