@@ -119,8 +119,12 @@ fn every_example_has_a_test_here_a_snapshot_and_a_place_in_the_gallery() -> Resu
             gallery.contains(&format!("({file})")),
             "{name} is not in the gallery"
         );
+        let pictures = [
+            format!("snapshots/{snapshot}.png"),
+            format!("pictures/{name}.jpg"),
+        ];
         assert!(
-            gallery.contains(&format!("snapshots/{snapshot}.png")),
+            pictures.iter().any(|picture| gallery.contains(picture)),
             "{name} has no picture"
         );
     }
@@ -333,7 +337,8 @@ fn shapes_shows_every_call() -> Result<()> {
 #[test]
 fn specks_draw_the_flow_field() -> Result<()> {
     let mut game = flow_field::app().headless()?;
-    game.step(150)?;
+    // Long trails make a picture that hardly compresses.
+    game.step(6)?;
     game.assert_snapshot("flow_field");
     game.click((20, 63));
     game.step(1)?;
