@@ -112,8 +112,8 @@ pub trait Game {
             .on_render_with(Self::render)
             .on_destroy_with(Self::destroy);
         // Every `Game` has an `on_event`, so here that says nothing about text or clicks.
-        app.program().takes_text = None;
-        app.program().pressed = Default::default();
+        app.program().wanted.text = None;
+        app.program().wanted.buttons = Default::default();
         Self::configure(app)
     }
 }

@@ -5,7 +5,7 @@ use std::panic::Location;
 use super::AppBuilder;
 use crate::canvas::Canvas;
 use crate::input::{
-    Buttons, Event, Gamepad, IntoButtons, Keyboard, Mouse, MouseAction, MouseButton, TextRequest,
+    Buttons, Event, Gamepad, IntoButtons, Keyboard, Mouse, MouseAction, MouseButton,
 };
 use crate::math::{Rect, Vec2};
 use crate::runtime::{Ctx, Outcome, into_result};
@@ -175,7 +175,7 @@ impl<'a, S> AppBuilder<'a, S> {
         mut hook: impl FnMut(&mut S, &mut Ctx) -> R + 'a,
     ) -> Self {
         let buttons = Buttons::of(buttons);
-        self.program().pressed = self.program().pressed | buttons;
+        self.program().wanted.add_buttons(buttons);
         let pick = move |event: Event, _: &Ctx| event.presses(buttons).then_some(());
         self.with_crate_of(&hook)
             .on_picked("on_press", pick, move |state, (), ctx| hook(state, ctx))
@@ -196,19 +196,7 @@ impl<'a, S> AppBuilder<'a, S> {
             }
             None => Ok(()),
         };
-        if let "on_text" | "on_event" = name {
-            let request = self.program().takes_text.get_or_insert(TextRequest {
-                unsure: true,
-                ..TextRequest::default()
-            });
-            request.unsure &= name == "on_event";
-        }
-        let clicks = match name {
-            "on_click" => Buttons::of(MouseButton::Left),
-            "on_mouse" => Buttons::of([MouseButton::Left, MouseButton::Right]),
-            _ => Buttons::default(),
-        };
-        self.program().pressed = self.program().pressed | clicks;
+        self.program().wanted.add_hook(name);
         self.program().event.push((name, Box::new(hook)));
         self
     }

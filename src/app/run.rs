@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{App, AppBuilder};
 use crate::platform;
+use crate::runtime::{Program, Settings};
 use crate::testing::Headless;
 use crate::tools::{Host, Options, Session};
 
@@ -25,25 +26,9 @@ impl<'a, S> App<'a, S> {
     /// It returns only for an error before init. Errors and panics are shown on the page, and a
     /// panic ends the program at once, with no destroy hook.
     pub fn run(self) -> Result<()> {
-        self.launch().inspect_err(platform::show_error)
-    }
-
-    fn launch(self) -> Result<()> {
-        let (mut settings, program) = self.into_parts()?;
-        let options = platform::options()?;
-        settings.live = options.live.unwrap_or(settings.live);
-        #[cfg(not(target_arch = "wasm32"))]
-        if let Some(time) = options.playtest {
-            return super::playtest::run_as_program(settings, program, time, options.seed);
-        }
-        let headless = options.headless;
-        let host = if headless.is_some() {
-            Host::headless()
-        } else {
-            platform::host(&settings)
-        };
-        let mut session = Session::new(settings, program, options, host)?;
-        platform::run(&mut session, headless, Self::empty_loop)
+        self.into_parts()
+            .and_then(|(settings, hooks)| launch(settings, Box::new(hooks), Self::empty_loop))
+            .inspect_err(platform::show_error)
     }
 
     /// A loop that any optimiser deletes. Being generic, it is compiled with the user's code.
@@ -89,6 +74,24 @@ impl<'a, S> App<'a, S> {
         let (settings, program) = self.into_parts()?;
         Headless::start(Session::new(settings, program, options, Host::headless())?)
     }
+}
+
+/// It is not generic, so that nothing from here on is compiled with the user's code.
+fn launch(mut settings: Settings, program: Box<dyn Program + '_>, empty_loop: fn()) -> Result<()> {
+    let options = platform::options()?;
+    settings.live = options.live.unwrap_or(settings.live);
+    #[cfg(not(target_arch = "wasm32"))]
+    if let Some(time) = options.playtest {
+        return super::playtest::run_as_program(settings, program, time, options.seed);
+    }
+    let headless = options.headless;
+    let host = if headless.is_some() {
+        Host::headless()
+    } else {
+        platform::host(&settings)
+    };
+    let mut session = Session::new(settings, program, options, host)?;
+    platform::run(&mut session, headless, empty_loop)
 }
 
 // Without these, the compiler would advise implementing `Game` for the builder.

@@ -27,6 +27,8 @@ pub struct Ctx {
     pub(crate) cues: Vec<Cue>,
     /// Every button that the program has asked about, or has a hook for.
     pub(crate) asked: SharedButtons,
+    /// It has a hook that gets every key.
+    pub(crate) hears_every_key: bool,
     pub(crate) watched: Watched,
     #[cfg_attr(not(feature = "save"), allow(dead_code))]
     pub(crate) store: Box<dyn Store>,
@@ -90,6 +92,7 @@ impl Ctx {
             running: true,
             cues: Vec::new(),
             asked: SharedButtons::default(),
+            hears_every_key: false,
             watched: Watched::default(),
             store,
         }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Ctx;
 use super::state::{AnyState, State};
 use crate::canvas::Canvas;
-use crate::input::{Buttons, Event, TextRequest};
+use crate::input::{Buttons, Event, MouseButton, TextRequest};
 use crate::ui::Ui;
 
 /// A program with its state's type hidden, so that the engine is compiled once, in this crate.
@@ -27,10 +27,7 @@ type Borrowing<'a, S, T> = Box<dyn FnMut(&mut S, &mut T, &mut Ctx) -> Result<()>
 
 pub(crate) struct WithHooks<'a, S> {
     pub state: State<'a, S>,
-    /// Set by the hooks that can hear text.
-    pub takes_text: Option<TextRequest>,
-    /// The buttons that its hooks are known to be for.
-    pub pressed: Buttons,
+    pub wanted: WantedInput,
     pub init: Vec<Once<'a, S>>,
     /// Every kind of input hook is here, under its name, so that they run in the order added.
     pub event: Vec<(&'static str, Taking<'a, S, Event>)>,
@@ -48,8 +45,7 @@ impl<'a, S> WithHooks<'a, S> {
     fn of(state: State<'a, S>) -> Self {
         Self {
             state,
-            takes_text: None,
-            pressed: Buttons::default(),
+            wanted: WantedInput::default(),
             init: Vec::new(),
             event: Vec::new(),
             ui: Vec::new(),
@@ -59,18 +55,13 @@ impl<'a, S> WithHooks<'a, S> {
         }
     }
 
-    pub fn hears_every_key(&self) -> bool {
-        (self.event.iter()).any(|(name, _)| ["on_event", "on_keyboard"].contains(name))
-    }
-
     /// The same program, with its state in a box.
     pub fn boxed(self) -> WithHooks<'a, Box<S>>
     where
         S: 'a,
     {
         let mut boxed = WithHooks {
-            takes_text: self.takes_text,
-            pressed: self.pressed,
+            wanted: self.wanted,
             ..WithHooks::of(self.state.boxed())
         };
         macro_rules! forward {
@@ -94,8 +85,7 @@ impl<'a, S> WithHooks<'a, S> {
 
 impl<S> Program for WithHooks<'_, S> {
     fn init(&mut self, ctx: &mut Ctx) -> Result<()> {
-        ctx.world.takes_text = self.takes_text.clone();
-        ctx.asked.add(self.pressed);
+        self.wanted.tell(ctx);
         while !self.init.is_empty() {
             during("on_init", self.init.remove(0)(&mut self.state.value, ctx))?;
         }
@@ -137,6 +127,73 @@ impl<S> Program for WithHooks<'_, S> {
 
     fn state(&mut self) -> &mut dyn AnyState {
         &mut self.state
+    }
+}
+
+/// With the program in a box, a whole session is one type that is compiled in this crate.
+impl Program for Box<dyn Program + '_> {
+    fn init(&mut self, ctx: &mut Ctx) -> Result<()> {
+        (**self).init(ctx)
+    }
+
+    fn event(&mut self, event: Event, ctx: &mut Ctx) -> Result<()> {
+        (**self).event(event, ctx)
+    }
+
+    fn ui(&mut self, ui: &mut Ui, ctx: &mut Ctx) -> Result<()> {
+        (**self).ui(ui, ctx)
+    }
+
+    fn update(&mut self, ctx: &mut Ctx) -> Result<()> {
+        (**self).update(ctx)
+    }
+
+    fn render(&mut self, canvas: &mut Canvas, ctx: &mut Ctx) -> Result<()> {
+        (**self).render(canvas, ctx)
+    }
+
+    fn destroy_next(&mut self, ctx: &mut Ctx) -> Option<Result<()>> {
+        (**self).destroy_next(ctx)
+    }
+
+    fn state(&mut self) -> &mut dyn AnyState {
+        (**self).state()
+    }
+}
+
+/// The input that a program is known to want, from the hooks that it has.
+#[derive(Default)]
+pub(crate) struct WantedInput {
+    pub text: Option<TextRequest>,
+    pub buttons: Buttons,
+    every_key: bool,
+}
+
+impl WantedInput {
+    pub fn add_hook(&mut self, name: &str) {
+        if let "on_text" | "on_event" = name {
+            let request = self.text.get_or_insert(TextRequest {
+                unsure: true,
+                ..TextRequest::default()
+            });
+            request.unsure &= name == "on_event";
+        }
+        self.every_key |= matches!(name, "on_keyboard" | "on_event");
+        self.add_buttons(match name {
+            "on_click" => Buttons::of(MouseButton::Left),
+            "on_mouse" => Buttons::of([MouseButton::Left, MouseButton::Right]),
+            _ => Buttons::default(),
+        });
+    }
+
+    pub fn add_buttons(&mut self, buttons: Buttons) {
+        self.buttons = self.buttons | buttons;
+    }
+
+    fn tell(&self, ctx: &mut Ctx) {
+        ctx.world.takes_text = self.text.clone();
+        ctx.asked.add(self.buttons);
+        ctx.hears_every_key = self.every_key;
     }
 }
 

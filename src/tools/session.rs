@@ -106,21 +106,14 @@ pub(crate) struct Session<P: ?Sized> {
     engine: Engine<P>,
 }
 
-impl<'a, S> Session<WithHooks<'a, S>> {
+impl<P> Session<P> {
     /// Fails if a file in `options` cannot be used. No hook has run yet, and no file is changed.
-    pub fn new(
-        settings: Settings,
-        program: WithHooks<'a, S>,
-        options: Options,
-        host: Host,
-    ) -> Result<Self> {
+    pub fn new(settings: Settings, program: P, options: Options, host: Host) -> Result<Self> {
         files::check(&options)?;
         let capture = Capture::new(&options, settings.canvas_size())?;
         let dev_tools = settings.dev_tools.unwrap_or(options.started_by_cargo);
         let (mode, recording, seed) = choose_mode(&options, &settings, &host, dev_tools)?;
         let ctx = Ctx::new(&settings, seed, Box::new(recording.journal.clone()));
-        let mut controls = Controls::new(dev_tools, &settings);
-        controls.program_hears_all = program.hears_every_key();
         Ok(Self {
             mode,
             host,
@@ -131,7 +124,7 @@ impl<'a, S> Session<WithHooks<'a, S>> {
             next_reload: Duration::ZERO,
             batch: Vec::new(),
             silence: Vec::new(),
-            controls,
+            controls: Controls::new(dev_tools, &settings),
             router: Router::new(settings.canvas_size()),
             governor: Governor::default(),
             resolution: Resolution::default(),
@@ -142,7 +135,9 @@ impl<'a, S> Session<WithHooks<'a, S>> {
             engine: Engine::new(settings, ctx, program),
         })
     }
+}
 
+impl<S> Session<WithHooks<'_, S>> {
     pub fn state(&self) -> &S {
         &self.engine.program.state.value
     }
@@ -270,7 +265,7 @@ impl Session<dyn Program + '_> {
         self.batch = batch;
         self.obey_capture_keys();
         if self.controls.enabled {
-            self.controls.mention_clash(self.engine.ctx.asked.buttons());
+            self.controls.mention_clash(&self.engine.ctx);
             iter::from_fn(hint::take).for_each(|hint| self.overlay.notify(hint));
         }
         Ok(())

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use crate::hint;
-use crate::input::{Buttons, Devices, Event, Key, KeyAction, Keyboard};
+use crate::input::{Devices, Event, Key, KeyAction, Keyboard};
 use crate::math::Vec2;
-use crate::runtime::{Settings, period};
+use crate::runtime::{Ctx, Settings, period};
 use crate::ui::Ui;
 
 const OVERLAY: Key = Key::F1;
@@ -23,8 +23,6 @@ pub(crate) struct Controls {
     pub live: bool,
     /// `None` if time cannot run backwards.
     pub rewind_key: Option<Key>,
-    /// The program has a hook for every key, so only a press shows that it may miss one.
-    pub program_hears_all: bool,
     pressed_any: bool,
     tick: Duration,
     quit_key: Option<Key>,
@@ -44,7 +42,6 @@ impl Controls {
             live: false,
             rewind_key: (settings.rewind_key)
                 .or((enabled && settings.rewind > 0).then_some(REWIND)),
-            program_hears_all: false,
             pressed_any: false,
             tick: period(settings.tick_rate),
             quit_key: settings.quit_key,
@@ -77,11 +74,13 @@ impl Controls {
         matches!(event, Event::Keyboard(keyboard) if self.list().any(|(key, _)| key == keyboard.key))
     }
 
-    /// Says so if the program wants a key that it will never get. It has `asked` about those.
-    pub fn mention_clash(&self, asked: Buttons) {
+    /// Says so if the program wants a key that it will never get.
+    pub fn mention_clash(&self, ctx: &Ctx) {
+        let asked = ctx.asked.buttons();
         let taken = self.list().map(|(key, _)| key);
         let mut taken = taken.filter(|&key| key == REWIND || Some(key) != self.rewind_key);
-        if taken.any(|key| asked.has(key)) || (self.program_hears_all && self.pressed_any) {
+        // With a hook for every key, only a press shows that it may miss one.
+        if taken.any(|key| asked.has(key)) || (ctx.hears_every_key && self.pressed_any) {
             hint::once(format_args!(
                 "F1 to F8 go to the dev tools, and not to the game; \
                  `.dev_tools(false)` gives them back, as a shipped game has them"
