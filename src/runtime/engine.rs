@@ -60,8 +60,7 @@ pub(super) fn blank_canvas(size: Vec2, settings: &Settings) -> Canvas {
 
 impl Engine<dyn Program + '_> {
     pub fn start(&mut self) -> Result<()> {
-        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
-        self.program.init(&mut self.ctx)
+        self.with_text_setting(|engine| engine.program.init(&mut engine.ctx))
     }
 
     pub fn frame(&mut self, events: &[Event], elapsed: Elapsed) -> Result<()> {
@@ -74,11 +73,10 @@ impl Engine<dyn Program + '_> {
 
     /// Runs every destroy hook that has not run, and keeps the first thing that went wrong.
     pub fn finish(&mut self, mut ending: Ending) -> Ending {
-        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
         self.ctx.quit();
         loop {
             let next = catch_unwind(AssertUnwindSafe(|| {
-                self.program.destroy_next(&mut self.ctx)
+                self.with_text_setting(|engine| engine.program.destroy_next(&mut engine.ctx))
             }));
             match next.transpose() {
                 None => return ending,
@@ -89,38 +87,65 @@ impl Engine<dyn Program + '_> {
     }
 
     fn dispatch(&mut self, events: &[Event]) -> Result<()> {
-        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
-        self.ctx.world.input.view = View::Event;
-        let mut expanded = mem::take(&mut self.expanded);
-        for &event in events {
-            if let Some(event) = self.ui.filter(event, &self.ctx.world.input.devices) {
-                self.ctx.world.input.devices.expand(event, &mut expanded);
+        self.stage(Stage::Input, |engine| {
+            engine.ctx.world.input.view = View::Event;
+            let mut expanded = mem::take(&mut engine.expanded);
+            for &event in events {
+                let devices = &engine.ctx.world.input.devices;
+                if let Some(event) = engine.ui.filter(event, devices) {
+                    devices.expand(event, &mut expanded);
+                }
+                for event in expanded.drain(..) {
+                    engine.deliver(event)?;
+                }
             }
-            for event in expanded.drain(..) {
-                self.deliver(event)?;
-            }
-        }
-        self.expanded = expanded;
+            engine.expanded = expanded;
+            engine.declare_ui()
+        })
+    }
 
+    fn update(&mut self) -> Result<()> {
+        self.stage(Stage::Update, |engine| {
+            engine.ctx.world.input.view = View::Update;
+            engine.program.update(&mut engine.ctx)?;
+            engine.ctx.world.input.end_update();
+            engine.ctx.world.clock.ticks += 1;
+            Ok(())
+        })
+    }
+
+    pub fn render(&mut self) -> Result<()> {
+        self.stage(Stage::Render, |engine| {
+            engine.fit_canvas(engine.ctx.world.size);
+            if let Some(background) = engine.settings.background {
+                engine.canvas.clear(background);
+            }
+            engine.ctx.world.input.view = View::Frame;
+            engine.render_hooks()?;
+            engine.ctx.world.input.end_frame();
+            engine.draw_ui();
+            Ok(())
+        })
+    }
+
+    /// Runs and times one stage of a frame, unless the program has quit.
+    fn stage(&mut self, stage: Stage, run: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         if self.ctx.running {
-            self.ctx.world.input.view = View::Frame;
-            self.ui.begin(self.ctx.world.size);
-            let declared = self.program.ui(&mut self.ui, &mut self.ctx);
-            self.ui.end();
-            declared?;
+            self.with_text_setting(run)?;
         }
-        self.stopwatch.lap(Stage::Input);
+        self.stopwatch.lap(stage);
         Ok(())
     }
 
+    /// Any hook may measure text, and without a canvas it cannot tell which font would be drawn.
+    fn with_text_setting<R>(&mut self, run: impl FnOnce(&mut Self) -> R) -> R {
+        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
+        run(self)
+    }
+
     fn deliver(&mut self, event: Event) -> Result<()> {
-        let Some(event) = self
-            .ctx
-            .world
-            .input
-            .accept(event)
-            .filter(|_| self.ctx.running)
-        else {
+        let accepted = self.ctx.world.input.accept(event);
+        let Some(event) = accepted.filter(|_| self.ctx.running) else {
             return Ok(());
         };
         match event {
@@ -131,32 +156,15 @@ impl Engine<dyn Program + '_> {
         self.program.event(event, &mut self.ctx)
     }
 
-    fn update(&mut self) -> Result<()> {
-        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
-        if self.ctx.running {
-            self.ctx.world.input.view = View::Update;
-            self.program.update(&mut self.ctx)?;
-            self.ctx.world.input.end_update();
-            self.ctx.world.clock.ticks += 1;
+    fn declare_ui(&mut self) -> Result<()> {
+        if !self.ctx.running {
+            return Ok(());
         }
-        self.stopwatch.lap(Stage::Update);
-        Ok(())
-    }
-
-    pub fn render(&mut self) -> Result<()> {
-        let _text = TextSetting::PixelArt.set(self.settings.pixel_art);
-        if self.ctx.running {
-            self.fit_canvas(self.ctx.world.size);
-            if let Some(background) = self.settings.background {
-                self.canvas.clear(background);
-            }
-            self.ctx.world.input.view = View::Frame;
-            self.render_hooks()?;
-            self.ctx.world.input.end_frame();
-            self.draw_ui();
-        }
-        self.stopwatch.lap(Stage::Render);
-        Ok(())
+        self.ctx.world.input.view = View::Frame;
+        self.ui.begin(self.ctx.world.size);
+        let declared = self.program.ui(&mut self.ui, &mut self.ctx);
+        self.ui.end();
+        declared
     }
 
     fn render_hooks(&mut self) -> Result<()> {
