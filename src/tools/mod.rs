@@ -5,11 +5,12 @@ mod dev;
 mod files;
 mod frame;
 mod governor;
+mod host;
 mod options;
 mod replay;
 mod resolution;
 mod router;
-// A page cannot catch a panic or reload a file.
+// A page cannot catch a panic.
 #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
 mod session;
 #[cfg(test)]
@@ -17,8 +18,9 @@ mod tests;
 
 pub(crate) use capture::as_shown;
 pub(crate) use frame::{FrameInput, FrameOutput};
+pub(crate) use host::Host;
 pub(crate) use options::Options;
-pub(crate) use session::{Host, Session};
+pub(crate) use session::Session;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use {
     dev::crash::replay_command,

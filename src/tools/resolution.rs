@@ -1,14 +1,17 @@
 //! How many pixels a frame is drawn on: the window's, unless the machine cannot keep up.
 
+use std::mem;
 use std::time::Duration;
 
+use super::FrameInput;
 use crate::math::{IVec2, Vec2};
+use crate::runtime::{Engine, Program, Stage, period};
 
-/// Frames are judged a spell at a time. One frame counts for no more than a fifth of it, so that a
-/// stall decides nothing.
-const SPELL: Duration = Duration::from_millis(500);
+/// Frames are judged in samples of this length. One frame counts for no more than a fifth of it, so
+/// that a stall decides nothing.
+const SAMPLE: Duration = Duration::from_millis(500);
 
-/// How many easy spells in a row come before more pixels are tried. It grows with each try.
+/// How many easy samples in a row come before more pixels are tried. It grows with each try.
 const PATIENCE: u32 = 6;
 
 /// How long a window must keep its size before a kept picture is scaled to it. Scaling it at every
@@ -17,13 +20,13 @@ const SETTLING: Duration = Duration::from_millis(250);
 
 /// What the last frame took.
 #[derive(Clone, Copy)]
-pub(super) struct Cost {
+struct Cost {
     /// From its start to the next one's, and what that should be.
-    pub elapsed: Duration,
-    pub period: Duration,
+    elapsed: Duration,
+    period: Duration,
     /// The time that it was not idle, and the part of that spent on the picture.
-    pub busy: Duration,
-    pub drawing: Duration,
+    busy: Duration,
+    drawing: Duration,
 }
 
 #[derive(Default)]
@@ -33,8 +36,8 @@ pub(super) struct Resolution {
     settled: IVec2,
     /// One for each time that the sides have been halved.
     cuts: Vec<Cut>,
-    spell: Spell,
-    easy_spells: u32,
+    sample: Sample,
+    easy_samples: u32,
     tries: u32,
 }
 
@@ -45,7 +48,7 @@ struct Cut {
 }
 
 #[derive(Default)]
-struct Spell {
+struct Sample {
     time: Duration,
     busy: Duration,
     frames: u32,
@@ -53,9 +56,27 @@ struct Spell {
 }
 
 impl Resolution {
+    /// The pixels for the coming frame, going by what the last one took.
+    pub fn for_frame(
+        &mut self,
+        engine: &mut Engine<dyn Program + '_>,
+        input: &FrameInput,
+    ) -> IVec2 {
+        // Taken, since a paused frame runs no stage.
+        let (stages, settings) = (mem::take(&mut engine.stopwatch.stages), &engine.settings);
+        let cost = Cost {
+            elapsed: input.elapsed,
+            period: period(settings.nominal_frame_rate()),
+            busy: stages.iter().sum::<Duration>() + input.present_took,
+            drawing: stages[Stage::Render as usize] + input.present_took,
+        };
+        let kept = settings.background.is_none() && !settings.follow_window;
+        self.choose(engine.ctx.size(), input.resolution, kept, cost)
+    }
+
     /// The pixels for a canvas of `size` that fills `window`. `kept` says that its picture is not
     /// drawn afresh each frame.
-    pub fn choose(&mut self, size: Vec2, window: IVec2, kept: bool, cost: Cost) -> IVec2 {
+    fn choose(&mut self, size: Vec2, window: IVec2, kept: bool, cost: Cost) -> IVec2 {
         let held = self.window.1.saturating_add(cost.elapsed);
         self.window = (
             window,
@@ -92,30 +113,30 @@ impl Resolution {
         // Few screens show more than 60 frames a second, whatever the program asks for.
         let period = cost.period.max(Duration::from_secs(1) / 60);
         let late = cost.elapsed > period * 9 / 8 && cost.busy > period && cost.drawing > period / 4;
-        let spell = &mut self.spell;
-        spell.time += cost.elapsed.min(SPELL / 5);
-        spell.busy += cost.busy.min(SPELL);
-        spell.frames += 1;
-        spell.late += u32::from(late);
-        if spell.time < SPELL {
+        let sample = &mut self.sample;
+        sample.time += cost.elapsed.min(SAMPLE / 5);
+        sample.busy += cost.busy.min(SAMPLE);
+        sample.frames += 1;
+        sample.late += u32::from(late);
+        if sample.time < SAMPLE {
             return;
         }
-        let spell = std::mem::take(spell);
-        let busy = spell.busy.as_secs_f32() / spell.frames as f32;
+        let sample = mem::take(sample);
+        let busy = sample.busy.as_secs_f32() / sample.frames as f32;
         // What the last cut saved tells what undoing it would cost, so a steady load stays cut.
         let easy = self.cuts.last_mut().is_some_and(|cut| {
             let after = *cut.after.get_or_insert(busy);
             busy * cut.before / after < 0.7 * period.as_secs_f32()
         });
-        self.easy_spells = if easy { self.easy_spells + 1 } else { 0 };
-        if can_cut && spell.late * 4 >= spell.frames * 3 {
+        self.easy_samples = if easy { self.easy_samples + 1 } else { 0 };
+        if can_cut && sample.late * 4 >= sample.frames * 3 {
             self.cuts.push(Cut {
                 before: busy,
                 after: None,
             });
-        } else if self.easy_spells >= PATIENCE << self.tries.min(8) {
+        } else if self.easy_samples >= PATIENCE << self.tries.min(8) {
             self.cuts.pop();
-            (self.easy_spells, self.tries) = (0, self.tries + 1);
+            (self.easy_samples, self.tries) = (0, self.tries + 1);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) mod handover;
+mod mode;
 mod replaying;
 mod resuming;
 #[cfg(test)]
@@ -11,94 +12,45 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 use std::{iter, mem};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use self::mode::Mode;
+use self::resuming::CatchUp;
 use super::capture::Capture;
 use super::dev::crash;
 use super::dev::keys::Controls;
 use super::dev::overlay::Overlay;
+use super::dev::reload::Reloader;
 use super::dev::rewind::{Bookmark, History};
 use super::governor::Governor;
 use super::replay::check::this_build;
-use super::replay::playback::Playback;
 use super::replay::recorder::Recorder;
 use super::replay::recording::Recording;
-use super::resolution::{Cost, Resolution};
+use super::resolution::Resolution;
 use super::router::Router;
-use super::{FrameInput, FrameOutput, Options, files};
-use crate::audio::Cue;
-use crate::canvas::Canvas;
+use super::{FrameInput, FrameOutput, Host, Options, files};
 use crate::hint;
 use crate::input::Event;
 use crate::runtime::{
     Ctx, Elapsed, Ending, Engine, Program, Settings, Stage, Stopwatch, WithHooks, period,
 };
-use crate::storage::Store;
-
-/// What a run needs from the outside world.
-pub(crate) struct Host {
-    /// Time since any fixed moment. It feeds the tools, never the game.
-    pub now: fn() -> Duration,
-    /// The seed to use if nobody chose one.
-    pub seed: u64,
-    pub saves: Option<Box<dyn Store>>,
-    /// Whether someone is watching, so that the overlay shows and a replay keeps its pace.
-    pub watched: bool,
-    /// Loads again the files that have changed, and tells whether there was one.
-    pub reload_assets: fn() -> bool,
-}
-
-impl Host {
-    pub fn headless() -> Self {
-        Self {
-            now: || Duration::ZERO,
-            seed: 0,
-            saves: None,
-            watched: false,
-            reload_assets: || false,
-        }
-    }
-}
-
-/// Where the game's input comes from.
-enum Mode {
-    /// From the user.
-    Live,
-    /// From a recording, and the run ends with it.
-    Replay(Playback),
-    /// From a recording, at full speed, unseen and unheard; and then it goes live.
-    Resume(Playback),
-}
-
-impl Mode {
-    fn playback(&mut self) -> Option<&mut Playback> {
-        match self {
-            Self::Live => None,
-            Self::Replay(playback) | Self::Resume(playback) => Some(playback),
-        }
-    }
-}
 
 /// `P` is a concrete program where its state is wanted, and `dyn Program` wherever it runs.
 pub(crate) struct Session<P: ?Sized> {
     mode: Mode,
     host: Host,
     seed: u64,
-    /// The frame at which a resumed run goes live.
-    resume_at: u64,
-    start_again: Option<fn() -> anyhow::Error>,
+    catch_up: CatchUp,
     /// The picture is not what the program would draw now.
     stale: bool,
-    next_reload: Duration,
     /// The events of this frame, kept for their memory.
     batch: Vec<Event>,
-    /// The sounds of a run that is catching up: none.
-    silence: Vec<Cue>,
     // The tools, in the order that a frame meets them.
+    reloader: Reloader,
+    resolution: Resolution,
     controls: Controls,
     router: Router,
     governor: Governor,
-    resolution: Resolution,
     recording: Recording,
     history: History,
     capture: Capture,
@@ -110,24 +62,30 @@ impl<P> Session<P> {
     /// Fails if a file in `options` cannot be used. No hook has run yet, and no file is changed.
     pub fn new(settings: Settings, program: P, options: Options, host: Host) -> Result<Self> {
         files::check(&options)?;
-        let capture = Capture::new(&options, settings.canvas_size())?;
+        let capture = Capture::new(&options, settings.canvas_size(), host.now)?;
         let dev_tools = settings.dev_tools.unwrap_or(options.started_by_cargo);
-        let (mode, recording, seed) = choose_mode(&options, &settings, &host, dev_tools)?;
+        let mut recording = Recording::default();
+        let mut mode = Mode::new(&options, &settings, &recording.journal)?;
+        let recorded = mode.playback().map(|playback| playback.player.seed);
+        let seed = recorded.or(options.seed).or(settings.seed);
+        let seed = seed.unwrap_or(host.seed);
+        recording.target = options.record.or(options.resume);
+        if recording.target.is_some() || (dev_tools && mode.is_live()) {
+            recording.recorder = Some(Recorder::new(seed, &settings));
+        }
         let ctx = Ctx::new(&settings, seed, Box::new(recording.journal.clone()));
         Ok(Self {
             mode,
             host,
             seed,
-            resume_at: 0,
-            start_again: options.start_again,
+            catch_up: CatchUp::new(options.start_again),
             stale: false,
-            next_reload: Duration::ZERO,
             batch: Vec::new(),
-            silence: Vec::new(),
+            reloader: Reloader::default(),
+            resolution: Resolution::default(),
             controls: Controls::new(dev_tools, &settings),
             router: Router::new(settings.canvas_size()),
             governor: Governor::default(),
-            resolution: Resolution::default(),
             recording,
             history: History::default(),
             capture,
@@ -149,38 +107,6 @@ impl<S> Session<WithHooks<'_, S>> {
     pub fn into_state(self) -> S {
         self.engine.program.state.value
     }
-}
-
-/// The mode that `options` ask for, with the run's recording and its seed.
-fn choose_mode(
-    options: &Options,
-    settings: &Settings,
-    host: &Host,
-    dev_tools: bool,
-) -> Result<(Mode, Recording, u64)> {
-    let mut recording = Recording::default();
-    let open = |path, text| Playback::open(path, text, settings, &recording.journal);
-    let mut mode = if let Some(path) = &options.replay {
-        let text = options.replay_text.as_deref();
-        match open(path, text) {
-            failed @ Err(_) if options.from_variables => {
-                Mode::Replay(failed.context("cannot obey ONFRAME_REPLAY")?)
-            }
-            opened => Mode::Replay(opened?),
-        }
-    } else if let Some(path) = options.resume.as_ref().filter(|path| path.exists()) {
-        Mode::Resume(open(path, None).context("cannot obey ONFRAME_RESUME")?)
-    } else {
-        Mode::Live
-    };
-    let recorded = mode.playback().map(|playback| playback.player.seed);
-    let seed = recorded.or(options.seed).or(settings.seed);
-    let seed = seed.unwrap_or(host.seed);
-    recording.target = options.record.clone().or(options.resume.clone());
-    if recording.target.is_some() || (dev_tools && matches!(mode, Mode::Live)) {
-        recording.recorder = Some(Recorder::new(seed, settings));
-    }
-    Ok((mode, recording, seed))
 }
 
 impl<P: ?Sized> Session<P> {
@@ -211,7 +137,7 @@ impl Session<dyn Program + '_> {
 
     pub fn start(&mut self) -> Result<()> {
         self.mention_old_checks();
-        if matches!(self.mode, Mode::Live) {
+        if self.mode.is_live() {
             self.open_saves();
         }
         let text = self.measure_as_recorded();
@@ -234,67 +160,59 @@ impl Session<dyn Program + '_> {
         Ok(self.is_running().then(|| self.output()))
     }
 
+    /// As [`frame`](Self::frame), for a caller that may not want the output.
     pub fn run_frame(&mut self, input: &FrameInput) -> Result<()> {
-        if self.host.watched {
-            self.overlay.notices.age(input.elapsed);
-            (self.overlay.timings).begin_frame(input.elapsed, input.present_took);
+        self.prepare(input);
+        let mut elapsed = input.elapsed;
+        if self.mode.is_resume() {
+            self.catch_up()?;
+            elapsed = period(self.settings().tick_rate);
         }
-        self.reload_assets();
+
+        let mut events = mem::take(&mut self.batch);
+        let for_game = self.controls.filter(&input.events, &self.engine.ui);
+        if self.mode.is_resume() {
+            events = for_game.collect();
+            self.router.skip(&events);
+            self.engine.ctx.running &= !events.contains(&Event::Quit);
+        } else {
+            self.router.route(for_game, &mut events);
+            self.advance(&events, elapsed)?;
+        }
+        self.batch = events;
+
+        let picture = self.engine.picture();
+        (self.capture).obey_keys(&mut self.controls, picture, &mut self.overlay);
+        self.update_notices();
+        Ok(())
+    }
+
+    /// Follows what has become of the window and the files. The game hears nothing of it.
+    fn prepare(&mut self, input: &FrameInput) {
+        if self.host.watched {
+            self.overlay.begin_frame(input);
+        }
+        if self.controls.enabled && self.mode.is_live() {
+            self.stale |= self.reloader.poll(&self.host);
+        }
         if let Some(fullscreen) = input.fullscreen {
             self.engine.ctx.world.window.fullscreen = fullscreen;
         }
         self.choose_resolution(input);
-        let mut batch = mem::take(&mut self.batch);
-        let elapsed = match self.progress() {
-            Some(_) => self
-                .catch_up()
-                .map(|()| period(self.settings().tick_rate))?,
-            None => input.elapsed,
-        };
-        let resuming = self.progress();
-        self.overlay.notices.task = resuming.map(|done| ("catching up", Some(done)));
-        let for_game = self.controls.filter(&input.events, &self.engine.ui);
-        if resuming.is_some() {
-            batch = for_game.collect();
-            self.router.skip(&batch);
-            self.engine.ctx.running &= !batch.contains(&Event::Quit);
-        } else {
-            self.router.route(for_game, &mut batch);
-            self.advance(&batch, elapsed)?;
-        }
-        self.batch = batch;
-        self.obey_capture_keys();
+    }
+
+    fn choose_resolution(&mut self, input: &FrameInput) {
+        let for_window = self.resolution.for_frame(&mut self.engine, input);
+        let for_capture = self.capture.resolution(self.engine.ctx.size());
+        self.engine.resolution = for_capture.unwrap_or(for_window);
+    }
+
+    fn update_notices(&mut self) {
+        self.overlay.notices.task = self.progress().map(|done| ("catching up", Some(done)));
         if self.controls.enabled {
             self.controls.mention_clash(&self.engine.ctx);
             iter::from_fn(hint::take).for_each(|hint| self.overlay.notify(hint));
         }
-        Ok(())
-    }
-
-    /// Files may change under a program that is being developed, and is not a replay.
-    fn reload_assets(&mut self) {
-        if self.controls.enabled && matches!(self.mode, Mode::Live) {
-            let now = (self.host.now)();
-            if now >= self.next_reload {
-                self.stale |= (self.host.reload_assets)();
-                self.next_reload = now + Duration::from_millis(250);
-            }
-        }
-    }
-
-    fn choose_resolution(&mut self, input: &FrameInput) {
-        let (size, settings) = (self.engine.ctx.world.size, &self.engine.settings);
-        // Taken, since a paused frame runs no stage.
-        let stages = mem::take(&mut self.engine.stopwatch.stages);
-        let cost = Cost {
-            elapsed: input.elapsed,
-            period: period(settings.nominal_frame_rate()),
-            busy: stages.iter().sum::<Duration>() + input.present_took,
-            drawing: stages[Stage::Render as usize] + input.present_took,
-        };
-        let kept = settings.background.is_none() && !settings.follow_window;
-        self.engine.resolution = (self.capture.resolution(size))
-            .unwrap_or_else(|| self.resolution.choose(size, input.resolution, kept, cost));
     }
 
     /// Moves the game forwards, backwards or not at all.
@@ -352,7 +270,7 @@ impl Session<dyn Program + '_> {
                 recorded: self.recording.position(),
             });
         }
-        self.film(self.engine.ctx.world.clock.total - before.total)
+        self.add_to_gif(self.engine.ctx.world.clock.total - before.total)
     }
 
     fn note_timings(&mut self, updates: u64) {
@@ -376,70 +294,44 @@ impl Session<dyn Program + '_> {
             }
             self.recording.go_back(&bookmark.recorded)?;
         }
-        self.film(time)
+        self.add_to_gif(time)
     }
 
-    fn film(&mut self, duration: Duration) -> Result<()> {
-        if self.capture.filming() && !matches!(self.mode, Mode::Resume(_)) {
-            let start = (self.host.now)();
-            let film =
-                |capture: &mut Capture, picture: &mut Canvas| capture.film(picture, duration);
-            match self.capture.zoomed(self.engine.picture(), film) {
-                Err(error) if self.capture.started_by_key => {
-                    self.overlay.notify(format_args!("{error:#}"))
-                }
-                filmed => filmed?,
-            }
-            self.capture.delay += (self.host.now)() - start;
+    fn add_to_gif(&mut self, duration: Duration) -> Result<()> {
+        if self.mode.is_resume() {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    fn obey_capture_keys(&mut self) {
-        let action = if mem::take(&mut self.controls.wants_screenshot) {
-            |_: &mut Capture, picture: &mut Canvas| Capture::screenshot(picture)
-        } else if mem::take(&mut self.controls.wants_gif_toggled) {
-            Capture::toggle_film
-        } else {
-            return;
-        };
-        let start = (self.host.now)();
-        match self.capture.zoomed(self.engine.picture(), action) {
-            Ok(message) => self.overlay.notify(message),
-            Err(error) => self.overlay.notify(format_args!("{error:#}")),
-        }
-        self.capture.delay += (self.host.now)() - start;
+        (self.capture).add_frame(self.engine.picture(), duration, &mut self.overlay)
     }
 
     /// What the run asks of the world now.
     pub fn output(&mut self) -> FrameOutput<'_> {
-        let is_played = matches!(self.mode, Mode::Live) && !self.controls.paused;
+        let is_played = self.mode.is_live() && !self.controls.paused;
         let world = &mut self.engine.ctx.world;
         world.window.locked = is_played && world.locks_mouse;
         let text = self.engine.ui.text_request().or(world.takes_text.clone());
         world.window.text = text.filter(|_| is_played);
-        let unheard = self.progress().is_some();
         let (scale, resolution) = (self.settings().scale, self.engine.resolution);
         let (mut picture, ctx) = self.engine.picture_and_ctx();
         let size = picture.size();
         picture = picture.sharpest();
         if self.host.watched {
-            let filming = self.capture.filming();
+            let making_gif = self.capture.is_making_gif();
             let sizes = (size * scale as f32, resolution);
             picture = self
                 .overlay
-                .over(picture, sizes, Some(&self.controls), filming);
+                .over(picture, sizes, Some(&self.controls), making_gif);
         }
         FrameOutput {
             picture,
             size,
-            sounds: if unheard {
-                &mut self.silence
+            sounds: if self.mode.is_resume() {
+                &mut self.catch_up.silence
             } else {
                 &mut ctx.cues
             },
             window: &ctx.world.window,
-            delay: mem::take(&mut self.capture.delay),
+            delay: mem::take(&mut self.capture.delay) + mem::take(&mut self.catch_up.delay),
         }
     }
 
@@ -454,13 +346,13 @@ impl Session<dyn Program + '_> {
         let was_recorded = self.recording.recorder.is_some() || self.recording.grew_too_long;
         let is_replay = matches!(self.mode, Mode::Replay(_));
         if failed && self.controls.enabled && was_recorded && !is_replay {
-            crash::report(&mut self.recording, matches!(self.mode, Mode::Resume(_)));
+            crash::report(&mut self.recording, self.mode.is_resume());
         }
         let never_drew = failed && self.recording.frames == 0;
         let captured = if never_drew {
             Ok(())
         } else {
-            self.capture.zoomed(self.engine.picture(), Capture::finish)
+            self.capture.finish(self.engine.picture())
         };
         let verdict = match self.mode {
             Mode::Replay(_) => self.end_replay(),

@@ -27,7 +27,7 @@ enum Message {
     End(u64),
 }
 
-pub(crate) struct Film {
+pub(crate) struct GifWriter {
     path: PathBuf,
     sender: SyncSender<Message>,
     encoder: JoinHandle<Result<()>>,
@@ -38,7 +38,7 @@ pub(crate) struct Film {
     size: Option<[usize; 2]>,
 }
 
-impl Film {
+impl GifWriter {
     pub fn new(path: PathBuf) -> Result<Self> {
         let (sender, receiver) = sync_channel(QUEUE);
         let target = path.clone();

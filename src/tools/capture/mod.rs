@@ -5,32 +5,37 @@ mod gif;
 #[cfg(feature = "gif")]
 mod palette;
 
+use std::mem;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 #[cfg(feature = "gif")]
-use self::gif::Film;
+use self::gif::GifWriter;
 use super::Options;
+use super::dev::keys::Controls;
+use super::dev::overlay::Overlay;
 use super::files::not_an_asset;
 use crate::canvas::Canvas;
 use crate::math::{IVec2, MAX_SIDE, Vec2};
 
 pub(crate) struct Capture {
-    screenshot: Option<PathBuf>,
-    gif: Option<PathBuf>,
-    film: Option<Film>,
+    /// The files that the variables name.
+    screenshot_path: Option<PathBuf>,
+    gif_path: Option<PathBuf>,
+    gif: Option<GifWriter>,
     /// The pixels to a unit, if they are not one.
     zoom: Option<f32>,
     /// A key pressed in passing is no reason to end someone's game if the capture fails.
-    pub started_by_key: bool,
+    started_by_key: bool,
+    now: fn() -> Duration,
     /// Time spent waiting for files, which the game must not make up for.
     pub delay: Duration,
 }
 
 impl Capture {
-    pub fn new(options: &Options, size: Vec2) -> Result<Self> {
+    pub fn new(options: &Options, size: Vec2, now: fn() -> Duration) -> Result<Self> {
         if let Some(zoom) = options.zoom {
             let most = MAX_SIDE as f32 / size.max_element();
             ensure!(
@@ -39,26 +44,23 @@ impl Capture {
                 most.floor()
             );
         }
-        let film = options
-            .gif
-            .clone()
-            .map(Film::new)
-            .transpose()
-            .context("cannot obey ONFRAME_GIF")?;
+        let gif = options.gif.clone().map(GifWriter::new).transpose();
         Ok(Self {
-            screenshot: options.screenshot.clone(),
-            gif: options.gif.clone(),
-            film,
+            screenshot_path: options.screenshot.clone(),
+            gif_path: options.gif.clone(),
+            gif: gif.context("cannot obey ONFRAME_GIF")?,
             zoom: options.zoom,
             started_by_key: false,
+            now,
             delay: Duration::ZERO,
         })
     }
 
     /// Gives up any capture that would replace a file which the program has loaded.
     pub fn spare_assets(&mut self) -> Result<()> {
-        not_an_asset(self.gif.as_deref()).inspect_err(|_| self.film = None)?;
-        not_an_asset(self.screenshot.as_deref()).inspect_err(|_| self.screenshot = None)
+        let gif = not_an_asset(self.gif_path.as_deref()).inspect_err(|_| self.gif = None);
+        let screenshot = not_an_asset(self.screenshot_path.as_deref());
+        gif.and(screenshot.inspect_err(|_| self.screenshot_path = None))
     }
 
     /// The pixels that a canvas of `size` must be drawn on, whatever the window.
@@ -67,70 +69,92 @@ impl Capture {
         Some((size * zoom).round().as_ivec2())
     }
 
-    /// Lets `save` have the picture at the zoom that was asked for.
-    pub fn zoomed<R>(
-        &mut self,
-        picture: &mut Canvas,
-        save: impl FnOnce(&mut Self, &mut Canvas) -> R,
-    ) -> R {
-        let Some(pixels) = self.resolution(picture.size()) else {
-            return save(self, picture);
-        };
-        let picture = picture.sharpest();
-        if picture.size().as_ivec2() == pixels {
-            return save(self, picture);
-        }
-        let mut enlarged = Canvas::new(pixels.x, pixels.y);
-        enlarged.fill_with(picture);
-        save(self, &mut enlarged)
-    }
-
-    pub fn filming(&self) -> bool {
-        self.film.is_some()
+    pub fn is_making_gif(&self) -> bool {
+        self.gif.is_some()
     }
 
     /// Adds a frame that lasts `duration` to the GIF, if one is being made.
-    pub fn film(&mut self, picture: &mut Canvas, duration: Duration) -> Result<()> {
-        match self.film.as_mut().map(|film| film.add(picture, duration)) {
-            Some(false) => self
-                .film
-                .take()
-                .map_or(Ok(()), |film| film.finish(picture).map(drop)),
-            _ => Ok(()),
+    pub fn add_frame(
+        &mut self,
+        picture: &mut Canvas,
+        duration: Duration,
+        overlay: &mut Overlay,
+    ) -> Result<()> {
+        if !self.is_making_gif() {
+            return Ok(());
         }
+        let added = self.with_zoomed(picture, |capture, picture| {
+            let broken = capture.gif.take_if(|gif| !gif.add(picture, duration));
+            broken.map_or(Ok(()), |gif| gif.finish(picture).map(drop))
+        });
+        match added {
+            Err(error) if self.started_by_key => overlay.notify(format_args!("{error:#}")),
+            added => added?,
+        }
+        Ok(())
     }
 
-    /// Starts or ends a GIF, and says which.
-    pub fn toggle_film(&mut self, picture: &mut Canvas) -> Result<String> {
-        if let Some(film) = self.film.take() {
-            return Ok(format!("saved {}", film.finish(picture)?.display()));
+    /// Does what the screenshot key or the GIF key has asked for, and says what came of it.
+    pub fn obey_keys(&mut self, keys: &mut Controls, picture: &mut Canvas, overlay: &mut Overlay) {
+        let done = if mem::take(&mut keys.wants_screenshot) {
+            self.with_zoomed(picture, |_, picture| save_screenshot(picture))
+        } else if mem::take(&mut keys.wants_gif_toggled) {
+            self.with_zoomed(picture, Self::toggle_gif)
+        } else {
+            return;
+        };
+        overlay.notify(done.unwrap_or_else(|error| format!("{error:#}")));
+    }
+
+    /// Ends the GIF, and saves the screenshot that a variable asks for. One may fail without the other.
+    pub fn finish(&mut self, picture: &mut Canvas) -> Result<()> {
+        let spared = self.spare_assets();
+        spared.and(self.with_zoomed(picture, |capture, picture| {
+            let gif = capture.gif.take().map(|gif| gif.finish(picture));
+            if let Some(path) = capture.screenshot_path.take() {
+                let saved = as_shown(picture).save(path);
+                saved.context("ONFRAME_SCREENSHOT must name a file that can be written")?;
+            }
+            gif.transpose().map(drop)
+        }))
+    }
+
+    fn toggle_gif(&mut self, picture: &mut Canvas) -> Result<String> {
+        if let Some(gif) = self.gif.take() {
+            return Ok(format!("saved {}", gif.finish(picture)?.display()));
         }
-        self.film = Some(Film::new(unused_name("recording", "gif"))?);
+        self.gif = Some(GifWriter::new(unused_name("recording", "gif"))?);
         self.started_by_key = true;
         Ok("F7 ends the GIF".into())
     }
 
-    pub fn screenshot(picture: &mut Canvas) -> Result<String> {
-        let path = unused_name("screenshot", "png");
-        as_shown(picture).save(&path)?;
-        Ok(format!("saved {}", path.display()))
+    /// Lets `save` have the picture at the zoom that was asked for, and counts its time as delay.
+    fn with_zoomed<R>(
+        &mut self,
+        picture: &mut Canvas,
+        save: impl FnOnce(&mut Self, &mut Canvas) -> R,
+    ) -> R {
+        let start = (self.now)();
+        let saved = match self.resolution(picture.size()) {
+            None => save(self, picture),
+            Some(pixels) if picture.sharpest().size().as_ivec2() == pixels => {
+                save(self, picture.sharpest())
+            }
+            Some(pixels) => {
+                let mut enlarged = Canvas::new(pixels.x, pixels.y);
+                enlarged.fill_with(picture.sharpest());
+                save(self, &mut enlarged)
+            }
+        };
+        self.delay += (self.now)() - start;
+        saved
     }
+}
 
-    pub fn finish(&mut self, picture: &mut Canvas) -> Result<()> {
-        self.spare_assets()?;
-        let film = self
-            .film
-            .take()
-            .map(|film| film.finish(picture))
-            .transpose();
-        let screenshot = self
-            .screenshot
-            .take()
-            .map(|path| as_shown(picture).save(path))
-            .transpose();
-        screenshot.context("ONFRAME_SCREENSHOT must name a file that can be written")?;
-        film.map(drop)
-    }
+fn save_screenshot(picture: &Canvas) -> Result<String> {
+    let path = unused_name("screenshot", "png");
+    as_shown(picture).save(&path)?;
+    Ok(format!("saved {}", path.display()))
 }
 
 /// A copy as a window shows it. Windows ignore alpha, which raw pixels often leave at zero.
@@ -149,12 +173,12 @@ fn unused_name(stem: &str, extension: &str) -> PathBuf {
         .expect("numbers outlast files")
 }
 
-/// Without the feature there can be no film.
+/// Without the feature there can be none.
 #[cfg(not(feature = "gif"))]
-enum Film {}
+enum GifWriter {}
 
 #[cfg(not(feature = "gif"))]
-impl Film {
+impl GifWriter {
     fn new(_: PathBuf) -> Result<Self> {
         anyhow::bail!("GIFs need the `gif` feature; run again with `--features onframe/gif`")
     }

@@ -7,6 +7,7 @@ use super::notices::Notices;
 use super::timings::Timings;
 use crate::canvas::Canvas;
 use crate::math::{Affine2, IVec2, MAX_SIDE, Vec2};
+use crate::tools::FrameInput;
 
 #[derive(Default)]
 pub(crate) struct Overlay {
@@ -16,6 +17,11 @@ pub(crate) struct Overlay {
 }
 
 impl Overlay {
+    pub fn begin_frame(&mut self, input: &FrameInput) {
+        self.notices.age(input.elapsed);
+        self.timings.begin_frame(input.elapsed, input.present_took);
+    }
+
     pub fn notify(&mut self, message: impl Display) {
         self.notices.add(message);
     }
@@ -27,11 +33,11 @@ impl Overlay {
         picture: &'a mut Canvas,
         (size, resolution): (Vec2, IVec2),
         controls: Option<&Controls>,
-        filming: bool,
+        making_gif: bool,
     ) -> &'a mut Canvas {
         let badges = controls.into_iter().flat_map(Controls::badges);
         let mut badges = badges
-            .chain(filming.then_some("recording a GIF"))
+            .chain(making_gif.then_some("recording a GIF"))
             .peekable();
         let panel = controls.filter(|controls| controls.overlay);
         if panel.is_none() && badges.peek().is_none() && self.notices.is_empty() {

@@ -13,11 +13,11 @@ use crate::storage::Store;
 pub(crate) type Pretend = Arc<BTreeMap<String, Loaded>>;
 
 #[derive(Clone, Default)]
-pub(crate) struct Journal(Arc<Mutex<Pages>>);
+pub(crate) struct Journal(Arc<Mutex<State>>);
 
 #[derive(Default)]
-struct Pages {
-    /// The user's real saves. Headless runs, replays and fast-forward have none.
+struct State {
+    /// The user's real saves. Headless runs, replays and catching up have none.
     real: Option<Box<dyn Store>>,
     /// Changes to the real saves seem to work, and do nothing.
     read_only: bool,
@@ -36,17 +36,17 @@ struct Pages {
 }
 
 impl Journal {
-    fn pages(&self) -> MutexGuard<'_, Pages> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Makes saves behave in the coming frame as they did when `lines` were recorded.
     pub fn prepare(&self, lines: &mut Vec<Line>) {
-        let pages = &mut *self.pages();
+        let state = &mut *self.state();
         // An edited program may load in a later frame what the recorded one loaded in the last.
-        for line in mem::replace(&mut pages.script, mem::take(lines)) {
+        for line in mem::replace(&mut state.script, mem::take(lines)) {
             if let Line::Load(key, loaded) = line {
-                Arc::make_mut(&mut pages.pretend)
+                Arc::make_mut(&mut state.pretend)
                     .entry(key)
                     .or_insert(loaded);
             }
@@ -57,55 +57,55 @@ impl Journal {
     /// program has seen something else than the disk holds, and might now save over it.
     pub fn go_live(&self, mut real: Option<Box<dyn Store>>) -> Vec<String> {
         self.prepare(&mut Vec::new());
-        let pages = &mut *self.pages();
+        let state = &mut *self.state();
         if let Some(real) = &mut real {
-            let stale = (pages.pretend.iter()).filter(|(key, seen)| {
+            let stale = (state.pretend.iter()).filter(|(key, seen)| {
                 real.differs(key, seen.as_ref().ok().and_then(Option::as_deref))
             });
-            pages.shielded = stale.map(|(key, _)| key.clone()).collect();
+            state.shielded = stale.map(|(key, _)| key.clone()).collect();
         }
-        pages.real = real;
-        pages.shielded.clone()
+        state.real = real;
+        state.shielded.clone()
     }
 
     #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     pub fn set_read_only(&self, read_only: bool) {
-        self.pages().read_only = read_only;
+        self.state().read_only = read_only;
     }
 
     /// The lines that a recording needs for what has happened since the last call.
-    pub fn take_news(&self) -> Vec<Line> {
-        let pages = &mut *self.pages();
-        if !mem::take(&mut pages.unforeseen) {
-            pages.happened.clear();
+    pub fn take_lines(&self) -> Vec<Line> {
+        let state = &mut *self.state();
+        if !mem::take(&mut state.unforeseen) {
+            state.happened.clear();
         }
-        mem::take(&mut pages.happened)
+        mem::take(&mut state.happened)
     }
 
     /// Whether the prepared lines hold anything but loads that found nothing.
     pub fn expects_saves(&self) -> bool {
         let expected =
             |line: &Line| !matches!(line, Line::Load(_, Ok(None)) | Line::Save(_, Ok(())));
-        self.pages().script.iter().any(expected)
+        self.state().script.iter().any(expected)
     }
 
     pub fn pretend(&self) -> Pretend {
-        self.pages().pretend.clone()
+        self.state().pretend.clone()
     }
 
     pub fn go_back(&self, pretend: &Pretend) {
-        let pages = &mut *self.pages();
-        *pages = Pages {
-            real: pages.real.take(),
-            shielded: mem::take(&mut pages.shielded),
-            protected: mem::take(&mut pages.protected),
+        let state = &mut *self.state();
+        *state = State {
+            real: state.real.take(),
+            shielded: mem::take(&mut state.shielded),
+            protected: mem::take(&mut state.protected),
             pretend: pretend.clone(),
-            ..Pages::default()
+            ..State::default()
         };
     }
 }
 
-impl Pages {
+impl State {
     fn real_for(&mut self, key: &str) -> Option<&mut Box<dyn Store>> {
         self.real
             .as_mut()
@@ -155,39 +155,39 @@ impl Pages {
 
 impl Store for Journal {
     fn place(&self, key: &str) -> String {
-        let pages = self.pages();
-        pages
+        let state = self.state();
+        state
             .real
             .as_ref()
             .map_or_else(|| format!("the entry {key}"), |real| real.place(key))
     }
 
     fn read(&mut self, key: &str) -> Result<Option<String>> {
-        let pages = &mut *self.pages();
-        let scripted = pages.scripted(|line| matches!(line, Line::Load(name, _) if name == key));
-        let loaded = match (pages.real_for(key), scripted) {
+        let state = &mut *self.state();
+        let scripted = state.scripted(|line| matches!(line, Line::Load(name, _) if name == key));
+        let loaded = match (state.real_for(key), scripted) {
             (Some(real), _) => real.read(key).map_err(|error| format!("{error:#}")),
             (None, Some(Line::Load(_, loaded))) => loaded,
-            (None, _) => pages.pretend.get(key).cloned().unwrap_or(Ok(None)),
+            (None, _) => state.pretend.get(key).cloned().unwrap_or(Ok(None)),
         };
-        pages.unforeseen |= pages.replayable.get(key) != Some(&loaded);
-        pages.keep(key, &loaded);
-        pages
+        state.unforeseen |= state.replayable.get(key) != Some(&loaded);
+        state.keep(key, &loaded);
+        state
             .happened
             .push(Line::Load(key.to_owned(), loaded.clone()));
         loaded.map_err(|why| anyhow!(why))
     }
 
     fn write(&mut self, key: &str, text: &str) -> Result<()> {
-        self.pages().change(key, Some(text))
+        self.state().change(key, Some(text))
     }
 
     fn set_aside(&mut self, key: &str) -> Result<()> {
-        self.pages().change(key, None)
+        self.state().change(key, None)
     }
 
     fn protect(&mut self, key: &str, refusal: Option<String>) {
-        let protected = &mut self.pages().protected;
+        let protected = &mut self.state().protected;
         match refusal {
             Some(refusal) => protected.insert(key.to_owned(), refusal),
             None => protected.remove(key),
@@ -218,7 +218,7 @@ mod tests {
         journal.write("best", "38")?;
         journal.write("level", "3")?;
         assert_eq!(journal.read("best")?, Some("38".into()));
-        let mut disk = journal.pages().real.take().unwrap();
+        let mut disk = journal.state().real.take().unwrap();
         assert_eq!(
             (disk.read("best")?, disk.read("level")?),
             (Some("61".into()), Some("3".into()))

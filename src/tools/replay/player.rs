@@ -108,7 +108,7 @@ impl Player {
                  change the program back, or delete the file and record again"
             );
         }
-        self.read_aftermath(init)
+        self.read_results(init)
     }
 
     /// Fills `frame` with the next frame, or returns `false` if there is no whole one left.
@@ -123,7 +123,7 @@ impl Player {
                         .at
                         .elapsed
                         .context("the first frame must give its time")?;
-                    self.read_aftermath(frame)?;
+                    self.read_results(frame)?;
                     return Ok(true);
                 }
                 Some(_) => bail!("expected an event or a frame"),
@@ -133,7 +133,7 @@ impl Player {
     }
 
     /// Reads the lines that were written after a frame had run.
-    fn read_aftermath(&mut self, frame: &mut Frame) -> Result<()> {
+    fn read_results(&mut self, frame: &mut Frame) -> Result<()> {
         frame.saves.clear();
         (frame.check, frame.failure, frame.ended_the_program) = (None, None, false);
         loop {

@@ -17,7 +17,7 @@ pub(crate) struct Recorder {
     file: Option<(File, PathBuf)>,
     written: u64,
     elapsed: Option<Elapsed>,
-    /// How much of `text` is as `take_news` last left it.
+    /// How much of `text` is as `take_changes` last left it.
     told: usize,
 }
 
@@ -98,7 +98,7 @@ impl Recorder {
 
     /// How much of a recording in memory is as it was at the last call, and what follows that.
     #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
-    pub fn take_news(&mut self) -> (usize, String) {
+    pub fn take_changes(&mut self) -> (usize, String) {
         let kept = std::mem::replace(&mut self.told, self.text.len());
         (kept, self.text[kept..].into())
     }

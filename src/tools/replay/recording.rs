@@ -84,7 +84,7 @@ impl Recording {
 
     /// Records what the program loaded. It is called after a failure too.
     pub fn note_saves(&mut self) {
-        for line in self.journal.take_news() {
+        for line in self.journal.take_lines() {
             self.add(&line);
         }
     }

@@ -59,7 +59,7 @@ impl Session<dyn Program + '_> {
         let mut held = past.devices;
         held.retain(|&event| !controls.owns(event));
         self.router.skip(&held);
-        self.start_again = self.start_again.and(Some(start_again));
+        self.catch_up.start_again = self.catch_up.start_again.and(Some(start_again));
         (self.recording.is_unlimited, self.stale) = (true, true);
 
         let keeps_state = self.engine.program.state().is_kept();
@@ -162,7 +162,7 @@ impl Session<dyn Program + '_> {
         // A kept state needs the recording only for a crash, and so only as much as any run does.
         self.recording.is_unlimited = is_needed;
         let recorder = self.recording.recorder.as_mut().filter(|_| is_needed);
-        recorder.map(Recorder::take_news).unwrap_or_default()
+        recorder.map(Recorder::take_changes).unwrap_or_default()
     }
 
     pub fn switches(&self) -> Switches {

@@ -14,11 +14,32 @@ use crate::runtime::Program;
 /// How long a watched run catches up before it shows how far it has got.
 const AT_A_TIME: Duration = Duration::from_millis(100);
 
+#[derive(Default)]
+pub(super) struct CatchUp {
+    /// The frame after which the run goes live.
+    last_frame: u64,
+    /// As in `Options`.
+    pub start_again: Option<fn() -> anyhow::Error>,
+    /// The time that its last part took, which the game must not make up for.
+    pub delay: Duration,
+    /// The sounds that a driver gets meanwhile: none.
+    pub silence: Vec<Cue>,
+}
+
+impl CatchUp {
+    pub fn new(start_again: Option<fn() -> anyhow::Error>) -> Self {
+        Self {
+            start_again,
+            ..Self::default()
+        }
+    }
+}
+
 impl Session<dyn Program + '_> {
     /// How far catching up has got, from 0 to 1, until it is over.
     pub fn progress(&self) -> Option<f32> {
-        let is_resuming = matches!(self.mode, Mode::Resume(_));
-        is_resuming.then(|| self.recording.frames as f32 / self.resume_at.max(1) as f32)
+        let done = self.recording.frames as f32 / self.catch_up.last_frame.max(1) as f32;
+        self.mode.is_resume().then_some(done)
     }
 
     /// Catches up for a while, and hands the program to the user if that was the last of it.
@@ -27,25 +48,26 @@ impl Session<dyn Program + '_> {
             return Ok(());
         };
         if self.recording.frames == 0 {
-            self.resume_at = playback.frames_to_resume(self.engine.ctx.world.clock.clone())?;
+            self.catch_up.last_frame =
+                playback.frames_to_resume(self.engine.ctx.world.clock.clone())?;
         }
         let (start, resolution) = ((self.host.now)(), self.engine.resolution);
-        while self.recording.frames < self.resume_at && self.play_unseen(resolution)? {
+        while self.recording.frames < self.catch_up.last_frame && self.play_unseen(resolution)? {
             Cue::keep_lasting(&mut self.engine.ctx.cues);
             if (self.host.now)() - start > AT_A_TIME {
                 return Ok(());
             }
         }
-        self.capture.delay += (self.host.now)() - start;
+        self.catch_up.delay += (self.host.now)() - start;
         self.go_live()
     }
 
     /// Plays a recorded frame, and draws it only if the picture will be seen or may be read.
     fn play_unseen(&mut self, resolution: IVec2) -> Result<bool> {
         let frame = self.recording.frames + 1;
-        let seen = frame == self.resume_at || self.settings().background.is_none();
+        let seen = frame == self.catch_up.last_frame || self.settings().background.is_none();
         // Most programs that read pixels do so in every frame, and the first one finds them out.
-        let start_again = self.start_again.filter(|_| !seen && frame > 1);
+        let start_again = self.catch_up.start_again.filter(|_| !seen && frame > 1);
         self.engine.resolution = if seen { resolution } else { IVec2::ZERO };
         self.engine.canvas.set_blind(start_again.is_some());
         self.engine.canvas.take_read();
@@ -59,10 +81,10 @@ impl Session<dyn Program + '_> {
         self.engine.resolution = resolution;
         unseen::set_frame(None);
         let was_read = self.engine.canvas.take_read();
-        let is_last = frame == self.resume_at && matches!(played, Ok(Ok(_)));
+        let is_last = frame == self.catch_up.last_frame && matches!(played, Ok(Ok(_)));
         // What it read was wrong, and what it made of that cannot be taken back.
         let misled = (was_read && start_again.is_some()) || unseen::has_misled(is_last);
-        if let Some(start_again) = self.start_again.take_if(|_| was_read || misled)
+        if let Some(start_again) = self.catch_up.start_again.take_if(|_| was_read || misled)
             && misled
         {
             return Err(start_again());
@@ -74,7 +96,7 @@ impl Session<dyn Program + '_> {
     pub(super) fn is_out_of_reach(&self, frame: u64) -> bool {
         let settings = self.settings();
         let frames_a_tick = u64::from(settings.nominal_frame_rate() / settings.tick_rate) + 1;
-        self.progress().is_some() && frame + settings.rewind * frames_a_tick < self.resume_at
+        self.mode.is_resume() && frame + settings.rewind * frames_a_tick < self.catch_up.last_frame
     }
 
     fn go_live(&mut self) -> Result<()> {

@@ -172,7 +172,7 @@ fn a_reloaded_asset_redraws_a_paused_picture_with_no_update() -> Result<()> {
     erased(&mut session).start()?;
     play(&mut session, &[], 2)?;
     play(&mut session, &[press(Key::F2)], 3)?;
-    (session.host.reload_assets, session.next_reload) = (|| true, Duration::ZERO);
+    (session.host.reload_assets, session.reloader) = (|| true, Default::default());
     play(&mut session, &[], 3)?;
     assert_eq!(*session.state(), (2, 3));
     Ok(())
