@@ -146,7 +146,10 @@ impl History {
 impl Moment {
     fn restore(&self, engine: &mut Engine<dyn Program + '_>) {
         engine.program.state().copy_from(self.slot);
+        // Fullscreen is the user's choice, and no part of the game's past.
+        let fullscreen = engine.ctx.world.window.fullscreen;
         engine.ctx.world.clone_from(&self.world);
+        engine.ctx.world.window.fullscreen = fullscreen;
         engine.ui.clone_from(&self.ui);
     }
 }

@@ -225,3 +225,19 @@ fn an_edited_seed_shows_in_the_replayed_run() -> Result<()> {
     assert_eq!(take_over(app(2), past)?.state(), straight.state());
     Ok(())
 }
+
+#[test]
+fn rewinding_to_before_the_user_entered_fullscreen_stays_in_it() -> Result<()> {
+    let app = AppBuilder::new(0).rewind(1).rewind_key(Key::R);
+    let mut session = session(app.on_update(|n| *n += 1), Host::headless())?;
+    erased(&mut session).start()?;
+    play(&mut session, &[], 10)?;
+    erased(&mut session).run_frame(&FrameInput {
+        fullscreen: Some(true),
+        ..FrameInput::default()
+    })?;
+    play(&mut session, &[press(Key::R)], 5)?;
+    assert_eq!(*session.state(), 5);
+    assert!(erased(&mut session).output().window.fullscreen);
+    Ok(())
+}
