@@ -20,6 +20,8 @@ pub(super) trait Backend {
 
     /// Appends key, text, mouse, touch and focus events in the order that they happened. An error
     /// means that the window is gone, and that minifb must not be called again.
+    ///
+    /// Ctrl with a letter types its control character, for the [shortcuts](super::shortcuts).
     fn poll(&mut self, events: &mut Vec<Event>) -> Result<()>;
 
     fn size(&mut self) -> IVec2 {

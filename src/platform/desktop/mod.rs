@@ -8,6 +8,7 @@ mod keys;
 mod live;
 #[cfg(feature = "save")]
 mod save_folder;
+mod shortcuts;
 mod slow_build;
 #[cfg_attr(windows, path = "windows/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos/mod.rs")]

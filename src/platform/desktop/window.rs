@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::backend::{Backend, Icon, Visibility, buffer_length, printable};
+use super::shortcuts::Press;
 use super::system;
 use crate::canvas::Canvas;
-use crate::input::{Event, Key, KeyAction, Keyboard, pasted};
+use crate::input::{Event, pasted};
 use crate::math::{IVec2, Rect, Vec2};
 use crate::platform::step::Screen;
 use crate::platform::viewport::{self, Viewport};
@@ -37,6 +38,7 @@ pub(super) struct Window {
     told_fullscreen: bool,
     focused: bool,
     mouse: Vec2,
+    /// Events in window pixels. Some may wait for the next frame.
     unread: Vec<Event>,
     /// The size of the window at the last frame, and the picture's place in it.
     size: IVec2,
@@ -74,16 +76,8 @@ impl Window {
     }
 
     pub fn poll(&mut self, input: &mut FrameInput) -> Result<()> {
-        let mut unread = mem::take(&mut self.unread);
-        timed(&mut self.held_up, || self.backend.poll(&mut unread))?;
-        for event in unread.drain(..) {
-            input.events.push(self.on_canvas(event));
-            if let Event::Keyboard(keyboard) = event {
-                self.use_clipboard(keyboard, &mut input.events);
-            }
-        }
-        self.unread = unread;
-
+        timed(&mut self.held_up, || self.backend.poll(&mut self.unread))?;
+        self.pass_on_events(&mut input.events);
         self.follow_size(input);
         let fullscreen = self.backend.is_fullscreen();
         if mem::replace(&mut self.told_fullscreen, fullscreen) != fullscreen {
@@ -110,6 +104,37 @@ impl Window {
         mem::take(&mut self.held_up)
     }
 
+    /// Moves unread events to `events`, and acts on the shortcuts for text.
+    fn pass_on_events(&mut self, events: &mut Vec<Event>) {
+        let mut read = 0;
+        while let Some(&event) = self.unread.get(read) {
+            let press = Press::new(event, self.unread.get(read + 1));
+            let event = self.on_canvas(event);
+            let Some((press, text)) = press.zip(self.applied.text.as_ref()) else {
+                events.push(event);
+                read += 1;
+                continue;
+            };
+            let in_field = text.area.is_some();
+            // The selection is known as of the last frame, and the events before may change it.
+            if in_field && press.copies() && read > 0 {
+                break;
+            }
+            if in_field && !event.presses(press.meant.into()) {
+                events.extend(press.as_tap());
+            } else {
+                events.push(event);
+            }
+            if press.pastes() {
+                events.extend(pasted(&self.backend.paste().unwrap_or_default()));
+            } else if press.copies() && !text.selection.is_empty() {
+                self.backend.copy(&text.selection);
+            }
+            read += 1;
+        }
+        self.unread.drain(..read);
+    }
+
     /// `event` with its window pixels turned into the canvas's.
     fn on_canvas(&mut self, mut event: Event) -> Event {
         let place = |pos: Vec2| self.viewport.to_canvas(pos.floor().as_ivec2());
@@ -125,29 +150,6 @@ impl Window {
             _ => {}
         }
         event
-    }
-
-    fn use_clipboard(&mut self, keyboard: Keyboard, events: &mut Vec<Event>) {
-        let Keyboard {
-            key,
-            action,
-            modifiers: held,
-        } = keyboard;
-        let Some(text) = (self.applied.text.as_ref()).filter(|_| action != KeyAction::Released)
-        else {
-            return;
-        };
-        let command = !held.alt
-            && if cfg!(target_os = "macos") {
-                held.meta
-            } else {
-                held.ctrl
-            };
-        if (command && key == Key::V) || (held.shift && key == Key::Insert) {
-            events.extend(pasted(&self.backend.paste().unwrap_or_default()));
-        } else if command && matches!(key, Key::C | Key::X) && !text.selection.is_empty() {
-            self.backend.copy(&text.selection);
-        }
     }
 
     fn follow_size(&mut self, input: &mut FrameInput) {

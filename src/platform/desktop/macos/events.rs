@@ -197,7 +197,12 @@ impl Input {
         // With these a key is a command. Option is how a Mac types more characters.
         let Modifiers { ctrl, meta, .. } = modifiers(event);
         if ctrl || meta {
-            return self.key(event, true);
+            self.key(event, true);
+            // Command leaves a letter as it is, where Ctrl would make its control character.
+            let typed = event.characters().unwrap_or_default().to_string();
+            let letter = typed.bytes().next().filter(u8::is_ascii_alphabetic);
+            let control = letter.map(|letter| Event::Text((letter & 0x1f).into()));
+            return self.events.extend(control);
         }
         let taken = self.text.offer(event);
         if taken != Some(true) {

@@ -232,7 +232,7 @@ fn on_char(unit: u16) {
         return HIGH_HALF.set(Some(unit));
     }
     // Ctrl-Space is a command. Ctrl with Alt is how Windows spells AltGr.
-    if !is_held(VK_CONTROL) || is_held(VK_MENU) {
+    if unit < 0x20 || !is_held(VK_CONTROL) || is_held(VK_MENU) {
         let typed = char::decode_utf16(high_half.into_iter().chain([unit]));
         typed.flatten().map(Event::Text).for_each(push);
     }

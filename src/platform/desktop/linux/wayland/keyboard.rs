@@ -51,6 +51,8 @@ impl Keyboard {
         // With these a key is a command. AltGr is not among them.
         if down && !(held.ctrl || held.alt || held.meta) {
             self.layout.append_typed(code, events);
+        } else if down {
+            events.extend(self.layout.control_character(code).map(Event::Text));
         }
     }
 

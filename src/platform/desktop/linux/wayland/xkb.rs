@@ -119,6 +119,14 @@ impl Layout {
             && unsafe { (self.xkb.xkb_keymap_key_repeats)(self.keymap, code + OFFSET) } != 0
     }
 
+    /// What Ctrl makes of a letter's key. It leaves a dead key waiting.
+    pub fn control_character(&self, code: u32) -> Option<char> {
+        // SAFETY: the state is live.
+        let typed = (!self.state.is_null())
+            .then(|| unsafe { (self.xkb.xkb_state_key_get_utf32)(self.state, code + OFFSET) })?;
+        char::from_u32(typed).filter(|ch| ('\x01'..='\x1a').contains(ch))
+    }
+
     pub fn append_typed(&mut self, code: u32, events: &mut Vec<Event>) {
         if self.state.is_null() {
             return;

@@ -118,9 +118,11 @@ impl Keyboard {
         let Modifiers {
             ctrl, alt, meta, ..
         } = modifiers(press.state);
-        if let Some(passed) = passed.filter(|_| code == 0 || !(ctrl || alt || meta)) {
+        let is_text = code == 0 || !(ctrl || alt || meta);
+        if let Some(passed) = passed {
             let typed = self.active().unwrap_or(&self.layout).typed(passed);
-            events.extend(typed.chars().map(Event::Text));
+            let typed = typed.chars().filter(|ch| is_text || ch.is_control());
+            events.extend(typed.map(Event::Text));
         }
         // By then the key may be up again.
         if was_sent_back && self.released[code].wrapping_sub(press.time) < 10_000 {

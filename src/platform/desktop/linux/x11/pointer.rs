@@ -107,6 +107,7 @@ impl Pointer {
             unsafe {
                 (self.connection.xlib.XUngrabPointer)(self.connection.display, xlib::CurrentTime)
             };
+            self.connection.flush();
         }
     }
 
