@@ -143,8 +143,9 @@ impl Run {
         hung.then_some(("not responding; save a fix to go on", None))
     }
 
-    /// Has the game play a frame, if it can. Input waits for one that is busy or being replaced.
-    pub fn frame(&mut self, input: &FrameInput) {
+    /// Has the game play a frame, and tells whether it could be asked to. Input waits for one that
+    /// is busy or being replaced.
+    pub fn frame(&mut self, input: &FrameInput) -> bool {
         let mut events = Vec::new();
         self.router.route(input.events.iter().copied(), &mut events);
         let is_taking_over = (self.next.as_ref()).is_some_and(|next| next.status == Status::Busy);
@@ -159,11 +160,13 @@ impl Run {
                     ..*input
                 }));
                 self.hear_playing(FRAME_WAIT);
+                true
             }
-            Some(game) if game.status == Status::Stopped => {}
+            Some(game) if game.status == Status::Stopped => false,
             busy => {
                 self.owed += busy.map_or(Duration::ZERO, |_| input.elapsed);
                 self.router.hold_back(&events);
+                false
             }
         }
     }

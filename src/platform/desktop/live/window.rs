@@ -69,14 +69,15 @@ impl Live {
             self.window.poll(&mut self.step.input)?;
             self.step.gather(elapsed);
             let quitting = self.take_own_keys() || interrupt.asked();
-            self.run.frame(&self.step.input);
+            let played = self.run.frame(&self.step.input);
             if quitting || self.run.has_quit {
                 return Ok(());
             }
             pacer.skip(self.show()? + self.window.take_delay());
             let sleep;
             (sleep, elapsed) = pacer.next(now());
-            self.work_for(sleep);
+            // With no limit on frames, a game that plays none would make this loop spin.
+            self.work_for(if played { sleep } else { sleep.max(LOOK) });
             if mem::take(&mut self.run.swapped) {
                 self.window.change_settings(&self.run.settings);
                 self.show()?;
@@ -140,13 +141,7 @@ impl Live {
 
     /// Spends the time between frames on saves, builds and swaps. A new picture cuts it short.
     fn work_for(&mut self, time: Duration) {
-        // With no limit on frames, a game that plays none would make this loop spin.
-        let idle = if self.run.has_stopped() {
-            LOOK
-        } else {
-            Duration::ZERO
-        };
-        let end = Instant::now() + time.max(idle);
+        let end = Instant::now() + time;
         loop {
             self.tend_build();
             self.run.listen(&self.step.input);
