@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 use std::{env, fs, thread};
 
 use onframe::prelude::*;
@@ -132,7 +133,7 @@ impl Desktop {
     }
 
     /// Runs a line of the shell, and returns what it printed.
-    pub fn output(&self, line: &str) -> Vec<u8> {
+    fn output(&self, line: &str) -> Vec<u8> {
         let output = self.command("sh").args(["-c", line]).output().unwrap();
         assert_ne!(output.status.code(), Some(127), "cannot run {line}");
         output.stdout
@@ -140,6 +141,18 @@ impl Desktop {
 
     pub fn run(&self, line: &str) -> String {
         String::from_utf8_lossy(&self.output(line)).trim().into()
+    }
+
+    /// The picture that a line of the shell prints. Taking one fails if the window changes meanwhile.
+    pub fn picture(&self, line: &str) -> Image {
+        eventually(line, || Image::from_bytes(&self.output(line)).ok())
+    }
+
+    /// Wine and sway pass things on in their own time, and give no sign when they have.
+    fn wait_unless_x11(&self, millis: u64) {
+        if self.system != System::X11 {
+            thread::sleep(Duration::from_millis(millis));
+        }
     }
 
     pub fn set_layout(&self, layout: &str) {
@@ -183,6 +196,7 @@ impl Desktop {
         });
         let owner = own("copied", text);
         eventually("the copy", || earlier.0.try_wait().unwrap());
+        self.wait_unless_x11(1_000);
         owner
     }
 
@@ -305,6 +319,25 @@ impl Window<'_> {
         said
     }
 
+    /// Taps a function key. Later input finds the window as that key's hook has left it.
+    pub fn tap(&self, key: &str) {
+        self.send(&format!("key {key}"));
+        self.until(&format!("{key} Released"));
+        self.desktop.wait_unless_x11(300);
+    }
+
+    /// Waits for one more frame, in which a locked mouse is grabbed or brought back to the middle.
+    pub fn settle(&self) -> Vec<String> {
+        self.desktop.wait_unless_x11(100);
+        self.input("")
+    }
+
+    pub fn until_active(&self) {
+        eventually("the keyboard", || {
+            self.desktop.active().filter(|id| *id == self.id)
+        });
+    }
+
     pub fn resize(&self, IVec2 { x, y }: IVec2) {
         self.desktop.run(&match self.desktop.system {
             System::Sway => format!("swaymsg 'resize set {x} {y}, move position 0 0'"),
@@ -338,7 +371,7 @@ impl Window<'_> {
             }
             _ => format!("import -silent -window {} png24:-", self.id),
         };
-        Image::from_bytes(&self.desktop.output(&line)).unwrap()
+        self.desktop.picture(&line)
     }
 
     pub fn wait(mut self) -> Finished {

@@ -17,6 +17,8 @@ fn start(desktop: &Desktop, name: &str, program: &str, arguments: &[&str]) -> Ow
     for variable in ["HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"] {
         command.env(variable, &desktop.here.0);
     }
+    // One that was killed leaves its name here.
+    desktop.run("xprop -root -remove XIM_SERVERS");
     let method = Owned::spawn(command.stdout(Stdio::null()).stderr(Stdio::null()));
     eventually("the input method", || {
         desktop
@@ -46,21 +48,24 @@ fn only_x11_fcitx_keeps_the_keys_that_it_takes_and_is_on_only_for_text() {
         (pressed(&said).concat(), texts(&said).concat()),
         ("ABC".into(), "abc".into())
     );
-    window.input("key ctrl+space sleep 0.3");
+    window.input("key ctrl+space");
     let said = window.input("key b e i j i n g g BackSpace space");
     assert_eq!((pressed(&said), texts(&said)), (vec![], vec!["北", "京"]));
     assert_eq!(window.input("key n i Escape"), [""; 0]);
 
-    window.input("key F4 sleep 0.2");
+    window.tap("F4");
     assert_eq!(pressed(&window.input("key w a s d")), ["W", "A", "S", "D"]);
-    window.input("key F5 sleep 0.2");
+    window.tap("F5");
     assert_eq!(texts(&window.input("key n i h a o space")).concat(), "你好");
     window.send("keydown Up");
     assert_eq!(window.until("Up Repeated"), ["Up Pressed"]);
 
     // The field is 70 pixels down the canvas, which is now shown three times as large.
+    window.send("keyup Up");
     window.resize(ivec2(600, 300));
-    window.send("keyup Up key F7 sleep 0.3 key n i");
+    window.until("resize [600, 300]");
+    window.tap("F7");
+    window.send("key n i");
     let top_of = |name: &str| {
         let line = desktop.run(&format!("xwininfo -root -tree | grep '\"{name}\":'"));
         line.rsplit('+').next()?.parse::<i32>().ok()
@@ -82,13 +87,12 @@ fn only_x11_typing_goes_on_when_the_input_method_ends_and_when_it_is_back() {
     let window = desktop.open("", &[("XMODIFIERS", "@im=uim")]);
     assert_eq!(texts(&window.input("key a")), ["a"]);
     drop(first);
-    assert_eq!(texts(&window.input("sleep 0.3 key b")), ["b"]);
+    assert_eq!(texts(&window.input("key b")), ["b"]);
     let second = uim();
-    assert_eq!(
-        texts(&window.input("sleep 0.5 key F4 sleep 0.1 key F5 sleep 0.1 key c")),
-        ["c"]
-    );
+    window.tap("F4");
+    window.tap("F5");
+    assert_eq!(texts(&window.input("key c")), ["c"]);
     drop(second);
-    window.send("sleep 0.3 key F9");
+    window.send("key F9");
     window.assert_ends(0, "");
 }

@@ -1,10 +1,9 @@
 //! Live coding from end to end: a crate of its own, real cargo, a real window and real saves.
 
 use std::fs::{self, File};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::Duration;
 
 use onframe::prelude::*;
 
@@ -113,7 +112,7 @@ impl Project {
 
     fn screenshot(&self) -> Image {
         let line = format!("import -silent -window {} png24:-", self.window);
-        Image::from_bytes(&self.desktop.output(&line)).unwrap()
+        self.desktop.picture(&line)
     }
 
     /// Waits for the card with a red headline to come, or to go.
@@ -155,7 +154,7 @@ const CARRIED: [&str; 5] = ["roll", "steps", "level", "held", "hard"];
 fn only_x11_any_edit_goes_on_in_the_same_window_replayed_or_kept() {
     for keeping in ["", ".keep_state()"] {
         let game = Project::run(&format!(".background(None){keeping}"));
-        game.send("mousemove 45 14 click 1 mousemove 300 150 mousedown 3 sleep 0.1 mouseup 3");
+        game.send("mousemove 45 14 click 1 mousemove 300 150 click 3");
         game.send("key space space keydown a");
         game.until("held", 1);
         let (before, ticks, place) = (game.values(CARRIED), game.value("ticks"), game.place());
@@ -212,7 +211,7 @@ fn only_x11_mistakes_cost_nothing() {
         game.until("edit", 1);
         game.until_problem(false);
 
-        game.send("sleep 0.3 key p");
+        game.send("key p");
         game.until_problem(true);
         assert!(game.log().contains("asked to panic"));
         game.edit(2, &[("// init", "loop {}")]);
@@ -238,14 +237,22 @@ fn only_x11_mistakes_cost_nothing() {
 #[ignore = "needs Xvfb, openbox and xdotool"]
 fn only_x11_quick_saves_give_one_swap_and_ctrl_c_ends_a_build_too() {
     let game = Project::run("");
-    for number in 1..=20 {
-        game.edit(number, &[]);
-        thread::sleep(Duration::from_millis(15));
-    }
+    // The first build has read its edit, and waits at this pipe while the other saves come.
+    let gate = game.folder.join("src/gate");
+    game.desktop.run(&format!("mkfifo '{}'", gate.display()));
+    let waits = "const _: &str = include_str!(\"gate\");\nconst EDIT";
+    game.edit(1, &[("const EDIT", waits)]);
+    let mut writing = File::options();
+    writing.write(true).custom_flags(libc::O_NONBLOCK);
+    let gate = eventually("the first build", || writing.open(&gate).ok());
+    game.edit(2, &[(waits, "const EDIT")]);
+    (3..=20).for_each(|number| game.edit(number, &[]));
+    drop(gate);
     game.until("edit", 20);
     let log = game.log();
     let started: Vec<_> = log.lines().filter(|it| it.starts_with("main")).collect();
     assert_eq!(started, ["main 0", "main 0", "main 20"]);
+    assert!(!log.contains("error"), "{log}");
 
     let endless = "#[allow(long_running_const_eval)]\nconst _: () = loop {};\nconst EDIT";
     game.edit(21, &[("const EDIT", endless)]);
@@ -258,10 +265,17 @@ fn only_x11_quick_saves_give_one_swap_and_ctrl_c_ends_a_build_too() {
 #[ignore = "needs Xvfb, openbox and xdotool"]
 fn only_x11_a_render_hook_that_reads_pixels_or_changes_state_is_replayed_exactly() {
     let game = Project::run("");
-    game.send("sleep 0.2 keydown r sleep 0.2 keyup r sleep 0.2 key F2 sleep 0.3");
+    game.plays_on();
+    game.send("keydown r");
+    game.until("seen", 255);
+    game.send("keyup r");
+    game.plays_on();
+    game.send("key F2");
+    eventually("the badge of a pause", || {
+        (game.screenshot().pixel((390, 185))? != Color::BLACK).then_some(())
+    });
     let names = ["seen", "renders", "ticks"];
     let [seen, renders, ticks] = game.values(names);
-    assert_eq!(seen, 255);
     game.edit(1, &[]);
     game.until("edit", 1);
     assert_eq!(game.values(names), [seen, renders, ticks]);

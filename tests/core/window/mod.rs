@@ -13,6 +13,7 @@ use onframe::prelude::*;
 
 use self::desktop::{Desktop, System, Window};
 use self::process::eventually;
+use crate::breakout::{Breakout, Screen};
 use crate::probe::Scratch;
 
 fn texts(said: &[String]) -> Vec<&str> {
@@ -287,9 +288,16 @@ fn breakout_played_in_a_window_replays_headless_to_the_same_last_frame() -> Resu
         ("CARGO_MANIFEST_DIR", "."),
     ];
     let window = desktop.open("breakout", &variables);
-    window.send(
-        "sleep 0.5 key space sleep 0.2 key space keydown Left sleep 0.3 key F2 keyup Left sleep 0.2 key F2 sleep 1",
-    );
+    // Breakout prints nothing, but its recording so far tells how far it has got.
+    let until = |what, has_come: fn(&Breakout) -> bool| {
+        let so_far = || crate::breakout::app().replay(&recording).ok();
+        eventually(what, || so_far().filter(|game| has_come(game.state())));
+    };
+    until("the title", |game| game.screen == Screen::Title);
+    window.send("key space");
+    until("the game", |game| game.screen == Screen::Play);
+    window.send("key space keydown Left sleep 0.3 key F2 keyup Left sleep 0.2 key F2");
+    until("a hit", |game| game.score > 0);
     window.process.signal("STOP");
     window.resize(ivec2(500, 400));
     window.send("mousemove --window WINDOW 300 200 sleep 0.4");
@@ -298,7 +306,9 @@ fn breakout_played_in_a_window_replays_headless_to_the_same_last_frame() -> Resu
     let other = desktop.open("", &[]);
     other.send("keyup Right key F9");
     other.wait();
-    window.send("sleep 0.5 key Escape");
+    window.until_active();
+    until("a hit that was not rewound", |game| game.score > 0);
+    window.send("key Escape");
     let run = window.wait();
     assert_eq!(run.code, Some(0), "{}", run.errors);
 

@@ -34,7 +34,12 @@ fn only_x11_a_second_ctrl_c_kills_a_program_that_is_stuck() {
     window.send("key End");
     window.until("End Pressed");
     window.process.signal("INT");
-    // Two signals that are pending at once count as one.
+    let status = format!("/proc/{}/status", window.process.0.id());
+    eventually("the signal to arrive", || {
+        let status = std::fs::read_to_string(&status).unwrap();
+        status.contains("ShdPnd:\t0000000000000000").then_some(())
+    });
+    // Two signals that come close together count as one.
     thread::sleep(Duration::from_millis(500));
     window.process.signal("INT");
     assert_eq!(window.wait().code, None);
