@@ -73,7 +73,7 @@ macro_rules! shape {
         }
     };
 }
-shape!(size: (u32, u32), scale: u32, pixel_art: bool, follow_window: bool, tick_rate: u32, frame_rate: u32, dev_tools: Option<bool>);
+shape!(size: (u32, u32), scale: u32, pixel_art: bool, sharp: bool, follow_window: bool, tick_rate: u32, frame_rate: u32, dev_tools: Option<bool>);
 
 wire!(enum Request { 0 Start(handover, input), 1 Frame(input), 2 Snapshot, 3 End });
 wire!(enum Reply {
