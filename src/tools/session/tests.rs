@@ -172,7 +172,7 @@ fn a_reloaded_asset_redraws_a_paused_picture_with_no_update() -> Result<()> {
     erased(&mut session).start()?;
     play(&mut session, &[], 2)?;
     play(&mut session, &[press(Key::F2)], 3)?;
-    (session.host.reload_assets, session.next_reload) = (|| true, Duration::ZERO);
+    (session.host.reload_assets, session.reloader) = (|| true, Default::default());
     play(&mut session, &[], 3)?;
     assert_eq!(*session.state(), (2, 3));
     Ok(())
@@ -223,5 +223,21 @@ fn an_edited_seed_shows_in_the_replayed_run() -> Result<()> {
         ..Handover::default()
     };
     assert_eq!(take_over(app(2), past)?.state(), straight.state());
+    Ok(())
+}
+
+#[test]
+fn rewinding_to_before_the_user_entered_fullscreen_stays_in_it() -> Result<()> {
+    let app = AppBuilder::new(0).rewind(1).rewind_key(Key::R);
+    let mut session = session(app.on_update(|n| *n += 1), Host::headless())?;
+    erased(&mut session).start()?;
+    play(&mut session, &[], 10)?;
+    erased(&mut session).run_frame(&FrameInput {
+        fullscreen: Some(true),
+        ..FrameInput::default()
+    })?;
+    play(&mut session, &[press(Key::R)], 5)?;
+    assert_eq!(*session.state(), 5);
+    assert!(erased(&mut session).output().window.fullscreen);
     Ok(())
 }
