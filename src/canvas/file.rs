@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Canvas, Image};
 use crate::raster::unpremultiply;
-use crate::storage::replace_file;
+use crate::storage::{HAS_FILES, replace_file};
 
 impl Canvas {
     /// Saves the picture as a PNG file. If that fails, a file already there is left as it was.
@@ -41,11 +41,7 @@ fn is_png_name(path: &Path) -> bool {
 }
 
 fn save_png(path: &Path, width: usize, rows: &[&[u32]]) -> Result<()> {
-    // Knowing this lets the compiler leave the encoder out of a web page.
-    ensure!(
-        !cfg!(target_family = "wasm"),
-        "cannot save {path:?}: a web page has no files"
-    );
+    ensure!(HAS_FILES, "cannot save {path:?}: a web page has no files");
     let encode = || {
         ensure!(
             is_png_name(path),

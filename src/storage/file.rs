@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+/// A web page has none. Asking first also keeps the code that makes files out of its download.
+pub(crate) const HAS_FILES: bool = !cfg!(target_family = "wasm");
+
 /// A temporary file that nothing has written to for this long was left by a killed program.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -14,7 +17,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 ///
 /// The crates that do this would put `rand` and `nix`, or `rustix`, in everyone's first build.
 pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    ensure!(!cfg!(target_family = "wasm"), "a web page has no files");
+    ensure!(HAS_FILES, "a web page has no files");
     // Follow a link, and write to a device or pipe, rather than put a file in its place.
     let path = &fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let old = fs::metadata(path).ok();

@@ -8,6 +8,6 @@ mod reload;
 pub(crate) mod saves;
 mod store;
 
-pub(crate) use file::replace_file;
+pub(crate) use file::{HAS_FILES, replace_file};
 pub(crate) use reload::{Current, Origin, Reloadable, WeakReloadable, push_pruning};
 pub(crate) use store::{Loads, Store};

@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::Options;
 use super::replay::format::MAGIC;
+use crate::storage::HAS_FILES;
 
 /// A kind of file: what it is called, its extension if it must have one, and how it starts.
 struct Kind(&'static str, Option<&'static str>, &'static [u8]);
@@ -63,7 +64,7 @@ pub(super) fn check(options: &Options) -> Result<()> {
 
 /// Refuses to put a capture in the place of a file that the program has loaded.
 pub(super) fn not_an_asset(path: Option<&Path>) -> Result<()> {
-    match path.filter(|path| crate::assets::was_read(&real(path))) {
+    match path.filter(|path| HAS_FILES && crate::assets::was_read(&real(path))) {
         Some(path) => bail!(
             "the program has loaded \"{}\", so no capture may replace it; name another file",
             path.display()

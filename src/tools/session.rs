@@ -34,6 +34,7 @@ use crate::input::Event;
 use crate::runtime::{
     Ctx, Elapsed, Ending, Engine, Program, Settings, Stage, Stopwatch, WithHooks, period,
 };
+use crate::storage::HAS_FILES;
 
 /// `P` is a concrete program where its state is wanted, and `dyn Program` wherever it runs.
 pub(crate) struct Session<P: ?Sized> {
@@ -61,7 +62,9 @@ pub(crate) struct Session<P: ?Sized> {
 impl<P> Session<P> {
     /// Fails if a file in `options` cannot be used. No hook has run yet, and no file is changed.
     pub fn new(settings: Settings, program: P, options: Options, host: Host) -> Result<Self> {
-        files::check(&options)?;
+        if HAS_FILES {
+            files::check(&options)?;
+        }
         let capture = Capture::new(&options, settings.canvas_size(), host.now)?;
         let dev_tools = settings.dev_tools.unwrap_or(options.started_by_cargo);
         let mut recording = Recording::default();
@@ -70,7 +73,7 @@ impl<P> Session<P> {
         let seed = recorded.or(options.seed).or(settings.seed);
         let seed = seed.unwrap_or(host.seed);
         recording.target = options.record.or(options.resume);
-        if recording.target.is_some() || (dev_tools && mode.is_live()) {
+        if HAS_FILES && (recording.target.is_some() || (dev_tools && mode.is_live())) {
             recording.recorder = Some(Recorder::new(seed, &settings));
         }
         let ctx = Ctx::new(&settings, seed, Box::new(recording.journal.clone()));
@@ -345,11 +348,11 @@ impl Session<dyn Program + '_> {
         // A replay has no recording of its own, and nor has a state that came from another build.
         let was_recorded = self.recording.recorder.is_some() || self.recording.grew_too_long;
         let is_replay = matches!(self.mode, Mode::Replay(_));
-        if failed && self.controls.enabled && was_recorded && !is_replay {
+        if HAS_FILES && failed && self.controls.enabled && was_recorded && !is_replay {
             crash::report(&mut self.recording, self.mode.is_resume());
         }
         let never_drew = failed && self.recording.frames == 0;
-        let captured = if never_drew {
+        let captured = if never_drew || !HAS_FILES {
             Ok(())
         } else {
             self.capture.finish(self.engine.picture())

@@ -1,4 +1,7 @@
 //! The two built-in pixel fonts; fonts/README.md has their credits.
+//!
+//! A file lists its code points, each less the one before it, as two big-endian bytes. Then come
+//! their glyphs: a byte a row from the top, with the leftmost pixel in the high bit.
 
 use std::sync::LazyLock;
 
@@ -20,9 +23,8 @@ struct Dots {
     width: usize,
     height: usize,
     baseline: f32,
-    /// In order of code point: that as two big-endian bytes, then a byte a row from the top, with
-    /// the leftmost pixel in the high bit.
-    records: Vec<&'static [u8]>,
+    codes: Vec<u32>,
+    rows: &'static [u8],
 }
 
 fn face(width: usize, height: usize, baseline: f32, file: &'static [u8]) -> Face {
@@ -33,22 +35,27 @@ fn face(width: usize, height: usize, baseline: f32, file: &'static [u8]) -> Face
         bitmap: true,
         blocky: true,
     };
-    let records = file.chunks(2 + height).collect();
+    let (steps, rows) = file.split_at(file.len() / (2 + height) * 2);
+    let mut code = 0;
+    let codes = steps.as_chunks().0.iter().map(|&step| {
+        code += u32::from(u16::from_be_bytes(step));
+        code
+    });
     Face::new(
         metrics,
         Dots {
             width,
             height,
             baseline,
-            records,
+            codes: codes.collect(),
+            rows,
         },
     )
 }
 
 impl Glyphs for Dots {
     fn find(&self, ch: char) -> Option<(u16, f32)> {
-        let code = |record: &&[u8]| u32::from_be_bytes([0, 0, record[0], record[1]]);
-        let index = self.records.binary_search_by_key(&ch.into(), code).ok()?;
+        let index = self.codes.binary_search(&ch.into()).ok()?;
         Some((index as u16, self.width as f32))
     }
 
@@ -65,7 +72,7 @@ impl Dots {
     fn ink(&self, glyph: u16) -> impl Fn(usize, usize) -> bool {
         let rows = match glyph {
             BOX => &BOX_ROWS,
-            _ => &self.records[usize::from(glyph)][2..],
+            _ => &self.rows[usize::from(glyph) * self.height..],
         };
         move |x, y| x < self.width && y < self.height && rows[y] << x & 0x80 != 0
     }

@@ -19,6 +19,7 @@ use super::dev::overlay::Overlay;
 use super::files::not_an_asset;
 use crate::canvas::Canvas;
 use crate::math::{IVec2, MAX_SIDE, Vec2};
+use crate::storage::HAS_FILES;
 
 pub(crate) struct Capture {
     /// The files that the variables name.
@@ -132,8 +133,9 @@ impl Capture {
     fn with_zoomed<R>(
         &mut self,
         picture: &mut Canvas,
-        save: impl FnOnce(&mut Self, &mut Canvas) -> R,
-    ) -> R {
+        save: impl FnOnce(&mut Self, &mut Canvas) -> Result<R>,
+    ) -> Result<R> {
+        ensure!(HAS_FILES, "a web page has no files to keep a capture in");
         let start = (self.now)();
         let saved = match self.resolution(picture.size()) {
             None => save(self, picture),

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use super::format::{Line, MAGIC, VERSION};
 use crate::input::Event;
 use crate::runtime::{Elapsed, Settings};
+use crate::storage::{HAS_FILES, replace_file};
 
 pub(crate) struct Recorder {
     /// What has not reached a file yet.
@@ -45,7 +46,9 @@ impl Recorder {
     }
 
     pub fn add(&mut self, line: &Line) {
-        writeln!(self.text, "{line}").expect("a String takes any text");
+        if HAS_FILES {
+            writeln!(self.text, "{line}").expect("a String takes any text");
+        }
     }
 
     pub fn add_frame(&mut self, events: &[Event], elapsed: Elapsed) {
@@ -68,7 +71,7 @@ impl Recorder {
     /// until that has worked.
     pub fn open(&mut self, path: &Path) -> Result<()> {
         let mut opened = None;
-        crate::storage::replace_file(path, |file| {
+        replace_file(path, |file| {
             // A replay holds every key that was typed.
             #[cfg(unix)]
             if file.metadata()?.is_file() {

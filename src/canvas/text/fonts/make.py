@@ -137,7 +137,8 @@ def read_pcf(name):
 
 def dots(file, glyphs, ranges):
     kept = [ch for ch in characters(ranges) if ch in glyphs]
-    (HERE / file).write_bytes(b"".join(struct.pack(">H", ord(ch)) + glyphs[ch] for ch in kept))
+    steps = [struct.pack(">H", ord(ch) - ord(last)) for ch, last in zip(kept, ["\0"] + kept)]
+    (HERE / file).write_bytes(b"".join(steps + [glyphs[ch] for ch in kept]))
 
 
 smooth()
