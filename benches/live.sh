@@ -31,9 +31,7 @@ edition = "2024"
 [dependencies]
 onframe = { path = '$repo', features = ["save", "tiled"] }
 serde = "1"
-[profile.dev]
-opt-level = 2
-debug = false
+$(sed -n '/^\[profile/,/^```/p' "$repo/README.md" | sed '$d')
 END
 cp "$repo/Cargo.lock" .
 cp -r "$repo/examples/assets" "$repo/examples/fonts" examples/

@@ -1,6 +1,6 @@
 //! BMFont's text, XML and binary formats into a typeface.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -161,7 +161,7 @@ pub(super) fn face(
         .map_or(Ok(0.0), |info| info.optional("size"))?
         .abs();
 
-    let mut pages = BTreeMap::new();
+    let mut pages = HashMap::new();
     for record in all("page") {
         let name = record
             .values

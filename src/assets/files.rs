@@ -1,10 +1,10 @@
 //! Finding and reading files, by the same rules on disk and inside the executable.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::time::SystemTime;
 use std::{env, fs};
 
@@ -35,7 +35,7 @@ pub(super) fn stamp(path: &Path) -> Stamp {
 }
 
 /// The canonical name of each file that has been loaded, since no capture may replace one.
-static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static READ: LazyLock<Mutex<HashSet<PathBuf>>> = LazyLock::new(Mutex::default);
 
 pub(crate) fn was_read(file: &Path) -> bool {
     READ.lock().is_ok_and(|read| read.contains(file))

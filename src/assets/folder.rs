@@ -1,6 +1,5 @@
 //! The assets folder: on disk while a game is made, inside the executable when it ships.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -58,17 +57,14 @@ enum Place {
 }
 
 /// Every folder that the program has named, since an asset in a stored state has only the name.
-static FOLDERS: Mutex<BTreeMap<&str, Assets>> = Mutex::new(BTreeMap::new());
+static FOLDERS: Mutex<Vec<Assets>> = Mutex::new(Vec::new());
 
 /// The asset that was once loaded from `origin`: one that the program holds, or else a new one.
 #[cfg(feature = "save")]
 pub(super) fn load_again<T: Asset>(origin: Origin) -> Result<T> {
     let source = origin.folder.as_deref().map_or(Ok(Source::Disk), |folder| {
-        match FOLDERS
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(folder)
-        {
+        let folders = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+        match folders.iter().find(|named| named.folder == folder) {
             Some(assets) => assets.source(),
             None => files::search(None, folder.as_ref()).map(Source::Folder),
         }
@@ -91,7 +87,9 @@ impl Assets {
 
     fn new(folder: &'static str, place: Place) -> Self {
         let assets = Self { folder, place };
-        (FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)).insert(folder, assets.clone());
+        let mut folders = FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+        folders.retain(|named| named.folder != folder);
+        folders.push(assets.clone());
         assets
     }
 

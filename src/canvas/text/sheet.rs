@@ -1,6 +1,6 @@
 //! Fonts whose glyphs are parts of images.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, ensure};
 
@@ -15,7 +15,7 @@ const MAX_LETTERS: usize = 65_535;
 #[derive(Default)]
 pub(crate) struct Sheet {
     pub letters: BTreeMap<char, Letter>,
-    pub kerning: BTreeMap<(char, char), f32>,
+    pub kerning: HashMap<(char, char), f32>,
 }
 
 pub(crate) struct Letter {
@@ -27,7 +27,7 @@ pub(crate) struct Letter {
 
 struct SheetGlyphs {
     letters: Vec<(char, Letter)>,
-    kerning: BTreeMap<(char, char), f32>,
+    kerning: HashMap<(char, char), f32>,
     smooth: bool,
 }
 

@@ -30,7 +30,7 @@ impl SlowBuildHint {
         {
             eprintln!(
                 "onframe: this unoptimised build misses its frame rate. Add to Cargo.toml:\n\n\
-                 [profile.dev]\nopt-level = 2\ndebug = false\n"
+                 [profile.dev]\nopt-level = 2\ndebug = false\nlto = \"off\"\n"
             );
         }
     }

@@ -1,7 +1,7 @@
 //! Notices when a file that the program is built from has been saved.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -25,13 +25,13 @@ impl Sources {
     /// so after one that `failed` their folders are watched too, with all the Rust files in them.
     pub fn list(&mut self, target: &Target, began: SystemTime, failed: bool) {
         let listed = fs::read_to_string(target.executable.with_extension("d"));
-        let mut files = BTreeSet::from_iter(dependencies(&listed.unwrap_or_default()));
+        let mut files = HashSet::from_iter(dependencies(&listed.unwrap_or_default()));
         // Generated files change in a build, and a folder of assets reloads by itself.
         files.retain(|file| !file.starts_with(&target.target_folder) && !file.is_dir());
         files.insert(target.manifest.clone());
         let package = target.manifest.parent().unwrap_or(Path::new(""));
         let folders = files.iter().flat_map(|file| file.ancestors().skip(1));
-        for folder in BTreeSet::from_iter(folders.map(Path::to_owned)) {
+        for folder in folders.map(Path::to_owned).collect::<HashSet<_>>() {
             files.extend(Some(folder.join("Cargo.toml")).filter(|file| file.exists()));
             if failed && folder.starts_with(package) && folder != package {
                 add_rust_files(&folder, 2, &mut files);
@@ -80,7 +80,7 @@ impl Sources {
     }
 }
 
-fn add_rust_files(folder: &Path, depth: u32, files: &mut BTreeSet<PathBuf>) {
+fn add_rust_files(folder: &Path, depth: u32, files: &mut HashSet<PathBuf>) {
     files.insert(folder.into());
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let path = entry.path();
