@@ -1,6 +1,7 @@
 //! Plays each game with random input, and prints the memory in use as it goes.
 //!
-//! `cargo bench --features save,tiled --bench soak`. It reads `/proc`, so it needs Linux.
+//! `cargo bench --features save,tiled --bench soak [-- GAME..]`. It reads `/proc`, so it needs
+//! Linux.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -37,6 +38,14 @@ fn main() -> Result<()> {
 }
 
 fn soak<S>(name: &str, app: App<S>) -> Result<()> {
+    let words = Vec::from_iter(
+        std::env::args()
+            .skip(1)
+            .filter(|word| !word.starts_with('-')),
+    );
+    if !words.is_empty() && !words.iter().any(|word| word == name) {
+        return Ok(());
+    }
     let (mut game, start) = (app.headless()?, Instant::now());
     let mut seed = 1_u64;
     let mut below = |count: usize| {
