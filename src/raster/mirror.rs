@@ -1,7 +1,8 @@
 //! Keeps a window's pixels equal to a surface's, frame after frame, touching only what changed.
 //!
 //! Most frames are much like the last. A frame that is still a list of commands is compared as
-//! that, and its changed bands are drawn straight into the window. Any other is compared by rows.
+//! that, and its changed bands are drawn straight into the window. Any other is compared by
+//! rows, where it may have been drawn on.
 
 use std::mem;
 use std::ops::Range;
@@ -27,6 +28,8 @@ struct Bands {
     next: Vec<u64>,
     /// The age and length of the last frame's list.
     list: (u64, usize),
+    /// The number of the last frame's [`Surface::look`]; 0 if it was commands.
+    look: u64,
 }
 
 impl Mirror {
@@ -100,7 +103,9 @@ impl Bands {
         let has_grown = !is_new && list.0 == before.0 && list.1 != before.1;
         if !surface.starts_afresh() || has_grown {
             self.shown.clear();
-            let rows = surface.pixels().chunks(width).zip(copy.chunks_mut(stride));
+            let (pixels, drawn) = surface.look(&mut self.look);
+            let suspects = suspects.start.max(drawn.start)..suspects.end.min(drawn.end);
+            let rows = pixels.chunks(width).zip(copy.chunks_mut(stride));
             return span(rows.enumerate().map(|(y, (row, copy))| {
                 let differs = is_new || (suspects.contains(&y) && *row != copy[..width]);
                 if differs {
@@ -109,6 +114,7 @@ impl Bands {
                 differs
             }));
         }
+        self.look = 0;
         self.next.resize(height.div_ceil(BAND), 0);
         fingerprint::of_bands(&surface.list, &mut self.next);
         let bands = self.next.iter().enumerate();

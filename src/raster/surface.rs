@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::mem;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::blur::blur;
@@ -62,6 +63,10 @@ pub(crate) struct Surface {
     /// Commands are waiting, or the pixels are lent. Asking the list would be a call in an unoptimised build.
     waiting: bool,
     workers: Vec<Mutex<Worker>>,
+    /// The number of the last [`Self::look`], or 0 once the pixels have been handed out to change.
+    last_look: u64,
+    /// The rows that commands have drawn on since.
+    drawn: Range<usize>,
 }
 
 impl Surface {
@@ -77,6 +82,8 @@ impl Surface {
             loan: None,
             waiting: false,
             workers: vec![Mutex::default()],
+            last_look: 0,
+            drawn: 0..0,
         };
         surface.reset(width, height);
         surface
@@ -87,7 +94,7 @@ impl Surface {
         self.discard();
         self.flush();
         self.pixels.reserve(width * height);
-        (self.width, self.height) = (width, height);
+        (self.width, self.height, self.last_look) = (width, height, 0);
     }
 
     #[inline(always)]
@@ -128,6 +135,7 @@ impl Surface {
     #[inline(always)]
     pub fn padded(&mut self) -> &mut [u32] {
         self.flush();
+        self.last_look = 0;
         self.pixels.padded()
     }
 
@@ -140,7 +148,22 @@ impl Surface {
     #[inline(always)]
     pub fn pixel(&mut self, x: usize, y: usize) -> &mut u32 {
         self.flush();
+        self.last_look = 0;
         &mut self.pixels.buffer[self.pixels.start + y * self.width + x]
+    }
+
+    /// The pixels, and the only rows that can differ from what the look numbered `look` saw, on
+    /// whatever surface. `look` becomes this one's number.
+    pub(super) fn look(&mut self, look: &mut u64) -> (&[u32], Range<usize>) {
+        static LOOKS: AtomicU64 = AtomicU64::new(1);
+        self.flush();
+        let mut rows = mem::take(&mut self.drawn);
+        if *look == 0 || *look != self.last_look {
+            rows = 0..self.height;
+        }
+        *look = LOOKS.fetch_add(1, Ordering::Relaxed);
+        self.last_look = *look;
+        (&self.pixels.padded()[..self.width * self.height], rows)
     }
 
     /// Lends the pixels as a bitmap, to `borrower`, until they are next needed here. Only if the
@@ -203,6 +226,7 @@ impl Surface {
     fn by_way_of_spare(&mut self, area: Area, work: &dyn Fn(&[u32], &mut [u32])) {
         let (width, whole) = (self.width, area == self.area());
         self.flush();
+        self.last_look = 0;
         self.spare.reserve(width * self.height);
         let (pixels, spare) = (self.pixels.padded(), self.spare.padded());
         work(pixels, spare);
@@ -222,6 +246,10 @@ impl Surface {
             return self.discard();
         }
         let (top, bottom) = self.list.rows();
+        self.drawn = match self.drawn.is_empty() {
+            true => top..bottom,
+            false => self.drawn.start.min(top)..self.drawn.end.max(bottom),
+        };
         let mut pixels = mem::take(&mut self.pixels);
         self.draw_onto(pixels.padded(), self.width, top..bottom);
         self.pixels = pixels;

@@ -84,3 +84,43 @@ fn a_mirror_touches_only_the_bands_where_something_moved() {
     });
     assert_eq!(rows, [0..200, 0..0, 64..96]);
 }
+
+#[test]
+fn a_mirror_follows_kept_pictures_however_they_change_and_whichever_is_shown() {
+    for seed in 0..150 {
+        let rng = &mut Rng::new(seed);
+        let (width, height) = random_size(rng);
+        let images = [random_image(rng)];
+        let mut canvases = [(); 2].map(|()| random_canvas(rng, (width, height)));
+        let (mut mirror, mut window) = (Mirror::default(), vec![7; width * height + SLACK]);
+        for frame in 0..20 {
+            let canvas = &mut canvases[usize::from(rng.below(6) == 0)];
+            for _ in 0..rng.below(3) {
+                match rng.below(9) {
+                    0 => canvas.clear(random_color(rng)),
+                    1 => canvas.set_pixel(random_point(rng, canvas.size()), Color::WHITE),
+                    2 => canvas.pixels_mut()[rng.below((width * height) as u64) as usize] = !0,
+                    3 => canvas.blur(2),
+                    4 => Canvas::new(1, 1).draw(&mut *canvas, (0, 0)),
+                    5 => canvas.flush(),
+                    _ => draw_one(canvas, rng.bits().into(), 0, &images),
+                }
+            }
+            canvas.mirror_into(&mut mirror, &mut window, width, [0, 0], [width, height]);
+            let expected = canvas.clone().pixels().to_vec();
+            assert_close(&window[..width * height], &expected, 0, (seed, frame));
+        }
+    }
+}
+
+#[test]
+fn a_mirror_looks_at_a_kept_picture_only_where_it_was_drawn_on() {
+    let (mut canvas, mut mirror) = (Canvas::new(50, 200), Mirror::default());
+    let mut window = vec![0; 50 * 200 + SLACK];
+    canvas.mirror_into(&mut mirror, &mut window, 50, [0, 0], [50, 200]);
+    // Any row that is compared will now differ.
+    window.fill(7);
+    canvas.fill_rect((0, 80), (9, 5), Color::GOLD);
+    let rows = canvas.mirror_into(&mut mirror, &mut window, 50, [0, 0], [50, 200]);
+    assert_eq!(rows, 80..85);
+}
