@@ -72,6 +72,14 @@ pub struct Modifiers {
     pub meta: bool,
 }
 
+impl Modifiers {
+    /// Whether a text field takes a letter as a shortcut. It is the same on every system, so that a
+    /// replay is. Windows reports AltGr, which types, as Control with Alt.
+    pub(crate) fn is_shortcut(self) -> bool {
+        (self.ctrl && !self.alt) || self.meta
+    }
+}
+
 /// The mouse moved, or a button or the wheel did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mouse {

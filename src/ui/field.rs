@@ -75,8 +75,6 @@ impl Field {
         Keyboard { key, modifiers, .. }: Keyboard,
         style: TextStyle,
     ) {
-        // Windows reports AltGr, which types, as Control with Alt.
-        let command = (modifiers.ctrl && !modifiers.alt) || modifiers.meta;
         let (caret, selection) = (self.caret(text), self.selection(text));
         let step = |forward: bool| match (modifiers.meta, modifiers.ctrl || modifiers.alt) {
             (true, _) => usize::from(forward) * text.len(),
@@ -91,8 +89,8 @@ impl Field {
             Key::Home => self.go(text, 0, modifiers.shift),
             Key::End => self.go(text, text.len(), modifiers.shift),
             Key::Backspace | Key::Delete => self.erase(text, step(key == Key::Delete)),
-            Key::A if command => (self.anchor, self.caret) = (text.len(), 0),
-            Key::X if command => self.replace(text, ""),
+            Key::A if modifiers.is_shortcut() => (self.anchor, self.caret) = (text.len(), 0),
+            Key::X if modifiers.is_shortcut() => self.replace(text, ""),
             _ => {}
         }
     }

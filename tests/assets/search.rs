@@ -165,6 +165,8 @@ fn a_dot_in_the_legend_is_a_floor_under_everything_that_blocks_nothing() {
         [true, false, false, true, false]
     );
     assert_eq!(map.tile("tiles", (2, 0)), map.find_tile("."));
+    assert_eq!(map.tile("tiles", (f32::NAN, 0)), None);
+    assert_eq!(map.tile("tiles", map.cell_at((0, f32::NAN))), None);
     map.set_tile("tiles", (0, 0), None).unwrap();
     map.set_tile("tiles", (1, 0), map.find_tile("t")).unwrap();
     assert_eq!(art(&drawn(10, 1, |c| map.draw(c))), ["ggbgggbg.."]);

@@ -256,6 +256,19 @@ test("a text field is typed in, cut from and pasted into", async (t) => {
   assert.equal(await game.read("document.activeElement.inputMode"), "text");
 });
 
+test("a field's shortcuts go by letter, and it cuts only what the browser has copied", async (t) => {
+  const game = await inWindow(t, { mode: "field" });
+  onDesktop("setxkbmap", "dvorak");
+  t.after(() => onDesktop("setxkbmap", "us"));
+  // Dvorak's Q is where X usually is.
+  await game.keys("h", "i", "ctrl+a");
+  await game.heard();
+  await game.keys("super+q", "Right", "ctrl+a");
+  await game.heard();
+  await game.keys("ctrl+x", "1", "ctrl+v", "Return");
+  assert.deepEqual(await game.heard(/^entered/), ["entered 1hi"]);
+});
+
 test("a locked mouse gives deltas past the window's edge, until Escape frees it", async (t) => {
   const game = await inWindow(t, { mode: "lock" });
   const locked = (wanted) => until("the lock", () => game.read(`!!document.pointerLockElement === ${wanted}`));

@@ -92,7 +92,7 @@ impl Tilemap {
     /// # anyhow::Ok(())
     /// ```
     pub fn cell_at(&self, pos: impl IntoVec2) -> IVec2 {
-        (pos.into_vec2() / self.tile_size()).floor().as_ivec2()
+        whole_cell(pos.into_vec2() / self.tile_size())
     }
 
     /// The pixels that a cell covers.
@@ -103,7 +103,7 @@ impl Tilemap {
 
     /// The tile at a column and row of the named layer, if there is one.
     pub fn tile(&self, layer: &str, cell: impl IntoVec2) -> Option<Tile> {
-        let cell = cell.into_vec2().floor().as_ivec2();
+        let cell = whole_cell(cell.into_vec2());
         let tile = Tile::unpack(self.hinted_layer(layer)?.2.get(cell));
         (tile.id != 0).then_some(tile)
     }
@@ -297,4 +297,9 @@ mod tests {
         assert!(given.iter().all(|hint| hint.ends_with(ending)), "{given:?}");
         assert!(hints("tlies").is_empty());
     }
+}
+
+/// Rounds down. A NaN is far outside any map, where a cast would put it in the first cell.
+fn whole_cell(cell: Vec2) -> IVec2 {
+    Vec2::select(cell.is_nan_mask(), Vec2::MIN, cell.floor()).as_ivec2()
 }

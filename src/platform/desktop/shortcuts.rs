@@ -41,8 +41,9 @@ impl Press {
         Some(Self { meant, held })
     }
 
+    /// With either command key, since a field cuts with either.
     pub fn copies(self) -> bool {
-        is_command(self.held) && matches!(self.meant, Key::C | Key::X)
+        self.held.is_shortcut() && matches!(self.meant, Key::C | Key::X)
     }
 
     pub fn pastes(self) -> bool {
@@ -77,6 +78,22 @@ mod tests {
         };
         let next = typed.map(Event::Text);
         Press::new(Event::keyboard(key, true, held), next.as_ref()).unwrap()
+    }
+
+    #[test]
+    fn whatever_a_field_cuts_is_copied() {
+        for (ctrl, meta) in [(true, false), (false, true)] {
+            let held = Modifiers {
+                ctrl,
+                meta,
+                ..Modifiers::default()
+            };
+            assert!(
+                Press::new(Event::keyboard(Key::X, true, held), None)
+                    .unwrap()
+                    .copies()
+            );
+        }
     }
 
     #[test]

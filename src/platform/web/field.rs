@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{ClipboardEvent, HtmlElement, HtmlTextAreaElement};
 
 use super::page::{create, set};
-use crate::input::{Event, Key, KeyAction, TextRequest, pasted};
+use crate::input::{Event, Key, KeyAction, Modifiers, TextRequest, pasted};
 use crate::math::Rect;
 
 /// Under 16 pixels, an iPhone zooms in on it.
@@ -102,9 +102,12 @@ impl Field {
             }
             // Safari copies from an element with no selection only if `beforecopy` is cancelled.
             _ if request.selection.is_empty() => {}
-            _ => {
+            kind => {
                 event.prevent_default();
                 let _ = clipboard().map(|data| data.set_data("text/plain", &request.selection));
+                if kind == "cut" {
+                    events.extend(shortcut(Key::X));
+                }
             }
         }
     }
@@ -136,4 +139,13 @@ impl Field {
             set(&self.element, "opacity", if composing { "1" } else { "0" });
         }
     }
+}
+
+/// A tap of Ctrl and `key`, for the program's text field.
+pub(super) fn shortcut(key: Key) -> [Event; 2] {
+    let held = Modifiers {
+        ctrl: true,
+        ..Modifiers::default()
+    };
+    [true, false].map(|down| Event::keyboard(key, down, held))
 }

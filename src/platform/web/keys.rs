@@ -2,6 +2,7 @@
 
 use web_sys::KeyboardEvent;
 
+use super::field::shortcut;
 use super::stage::Stage;
 use crate::input::{Event, Key, KeyAction, Modifiers};
 
@@ -45,7 +46,22 @@ pub(super) fn translate(event: &KeyboardEvent, stage: &mut Stage, events: &mut V
     let Some(key) = key else {
         return;
     };
-    events.push(Event::keyboard(key, down, modifiers));
+    let in_field = stage
+        .field
+        .request
+        .as_ref()
+        .is_some_and(|it| it.area.is_some());
+    if down && in_field && modifiers.is_shortcut() {
+        // These go by the layout's letter, and only the browser knows when it has cut.
+        let is_latin = name.len() == 1;
+        if name.eq_ignore_ascii_case("a") || (key == Key::A && !is_latin) {
+            events.extend(shortcut(Key::A));
+        } else if !matches!(key, Key::A | Key::X) {
+            events.push(Event::keyboard(key, down, modifiers));
+        }
+    } else {
+        events.push(Event::keyboard(key, down, modifiers));
+    }
 
     // A key that types must go on to do so. Option types on a Mac.
     let types = (name.chars().count() == 1 || name == "Dead") && !modifiers.ctrl && !modifiers.meta;

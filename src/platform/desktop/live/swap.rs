@@ -235,7 +235,7 @@ impl Run {
         let mut handover = self.past.clone();
         Devices::new(Vec2::ZERO).changes_to(&self.router.sent, &mut handover.devices);
         if handover.snapshot.is_some() {
-            Lasting::default().changes_to(&self.lasting, &mut handover.sound);
+            self.lasting.restore(&mut handover.sound);
         }
         let input = FrameInput {
             elapsed: period(self.settings.nominal_frame_rate()),
