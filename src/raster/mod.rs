@@ -18,6 +18,8 @@ mod list;
 mod mirror;
 mod pixel;
 mod restyle;
+#[cfg(any(test, target_arch = "wasm32"))]
+mod rgba;
 mod scale;
 mod shrink;
 mod surface;
@@ -36,5 +38,7 @@ pub(crate) use kernels::blend_run;
 pub(crate) use lanes::Level;
 pub(crate) use mirror::Mirror;
 pub(crate) use pixel::{blend, premultiply, unpremultiply};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use rgba::to_opaque_rgba;
 pub(crate) use scale::Scaler;
 pub(crate) use surface::Surface;

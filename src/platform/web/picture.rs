@@ -7,7 +7,7 @@ use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ImageData};
 use super::page::{create, document};
 use crate::canvas::{Canvas, Image};
 use crate::math::{IVec2, ivec2};
-use crate::raster::{Mirror, SLACK};
+use crate::raster::{Mirror, SLACK, to_opaque_rgba};
 
 pub(super) struct Picture {
     shown: Surface,
@@ -16,7 +16,7 @@ pub(super) struct Picture {
     /// Keeps `argb` equal to the picture, and tells which rows the browser needs again.
     mirror: Mirror,
     argb: Vec<u32>,
-    rgba: Vec<[u8; 4]>,
+    rgba: Vec<u32>,
     side: i32,
 }
 
@@ -59,14 +59,14 @@ impl Picture {
         if rows.is_empty() {
             return Ok(());
         }
-        let changed = &self.argb[rows.start * width..rows.end * width];
-        let opaque_rgba = |argb: &u32| (argb << 8 | 0xff).to_be_bytes();
-        self.rgba.clear();
-        self.rgba.extend(changed.iter().map(opaque_rgba));
+        let count = rows.len() * width;
+        to_opaque_rgba(&self.argb[rows.start * width..], count, &mut self.rgba);
+        // SAFETY: any `u32` is four valid bytes, and bytes need no alignment.
+        let (_, rgba, _) = unsafe { self.rgba[..count].align_to() };
         if side < 2 {
-            return self.shown.put(&self.rgba, size, rows.start);
+            return self.shown.put(rgba, size, rows.start);
         }
-        self.unscaled.put(&self.rgba, size, rows.start)?;
+        self.unscaled.put(rgba, size, rows.start)?;
         let (large, source) = (size * side, &self.unscaled.canvas);
         let shown = self.shown.sized(large);
         shown.set_image_smoothing_enabled(false);
