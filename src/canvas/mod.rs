@@ -14,14 +14,15 @@ mod image;
 mod layer;
 mod lines;
 mod outline;
+mod ovals;
 mod paint;
 mod path;
 mod pixels;
 mod place;
+mod rects;
 mod scope;
 mod scopes;
 mod segments;
-mod shapes;
 mod sharp;
 #[cfg(not(target_arch = "wasm32"))]
 mod sketch;

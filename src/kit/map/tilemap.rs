@@ -274,6 +274,11 @@ impl fmt::Debug for Tilemap {
     }
 }
 
+/// Rounds down. A NaN is far outside any map, where a cast would put it in the first cell.
+fn whole_cell(cell: Vec2) -> IVec2 {
+    Vec2::select(cell.is_nan_mask(), Vec2::MIN, cell.floor()).as_ivec2()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -297,9 +302,4 @@ mod tests {
         assert!(given.iter().all(|hint| hint.ends_with(ending)), "{given:?}");
         assert!(hints("tlies").is_empty());
     }
-}
-
-/// Rounds down. A NaN is far outside any map, where a cast would put it in the first cell.
-fn whole_cell(cell: Vec2) -> IVec2 {
-    Vec2::select(cell.is_nan_mask(), Vec2::MIN, cell.floor()).as_ivec2()
 }
