@@ -263,7 +263,7 @@ test("a field's shortcuts go by letter, and it cuts only what the browser has co
   // Dvorak's Q is where X usually is.
   await game.keys("h", "i", "ctrl+a");
   await game.heard();
-  await game.keys("super+q", "Right", "ctrl+a");
+  await game.keys("ctrl+super+q", "Right", "ctrl+a");
   await game.heard();
   await game.keys("ctrl+x", "1", "ctrl+v", "Return");
   assert.deepEqual(await game.heard(/^entered/), ["entered 1hi"]);
