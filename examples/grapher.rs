@@ -9,7 +9,8 @@ const INK: Color = Color::hex(0x30343f);
 const CURVE: Color = Color::hex(0x2563eb);
 const SLOPE: Color = Color::hex(0xe4572e);
 
-type Function = fn(f32, f32) -> f32;
+/// In `f64`, since a slope would magnify the last digit of an `f32`, which differs between systems.
+type Function = fn(f64, f64) -> f64;
 
 const FUNCTIONS: [(&str, Function); 5] = [
     ("sin(ax) / x", |x, a| (a * x).sin() / x),
@@ -29,7 +30,7 @@ pub struct Graph {
 
 impl Graph {
     fn f(&self, x: f32) -> f32 {
-        FUNCTIONS[self.function].1(x, self.a)
+        FUNCTIONS[self.function].1(x.into(), self.a.into()) as f32
     }
 
     fn slope(&self, x: f32) -> f32 {
