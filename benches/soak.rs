@@ -6,6 +6,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use lantern::menus::Screen;
 use onframe::prelude::*;
 
 macro_rules! examples {
@@ -29,15 +30,18 @@ const FRAMES: u32 = 1_000_000;
 
 fn main() -> Result<()> {
     println!("| game | MB at each fifth of {FRAMES} frames | seconds |\n|---|---|---|");
-    soak("catch", catch::app())?;
-    soak("breakout", breakout::app())?;
-    soak("snake", snake::app())?;
-    soak("sand", sand::app())?;
-    soak("lantern", lantern::app()?)?;
-    soak("platformer", platformer::app()?)
+    soak("catch", catch::app(), |_| false)?;
+    soak("breakout", breakout::app(), |_| false)?;
+    soak("snake", snake::app(), |_| false)?;
+    soak("sand", sand::app(), |_| false)?;
+    soak("lantern", lantern::app()?, |game| {
+        matches!(game.screen, Screen::Title | Screen::Paused)
+    })?;
+    soak("platformer", platformer::app()?, |_| false)
 }
 
-fn soak<S>(name: &str, app: App<S>) -> Result<()> {
+/// A menu that `can_quit` gets its first choice, in place of random input.
+fn soak<S>(name: &str, app: App<S>, can_quit: fn(&S) -> bool) -> Result<()> {
     let words = Vec::from_iter(
         std::env::args()
             .skip(1)
@@ -69,6 +73,11 @@ fn soak<S>(name: &str, app: App<S>) -> Result<()> {
         };
         let pos = vec2(below(1_400) as f32, below(900) as f32) - 200.0;
         match below(64) {
+            _ if can_quit(game.state()) => {
+                game.send(Event::Focus(false));
+                game.send(Event::Focus(true));
+                game.tap(Key::Enter);
+            }
             0 => game.send(Event::Focus(below(2) == 0)),
             1 => game.send(Event::Resize(pos)),
             2..8 => game.move_mouse(pos),
