@@ -1,7 +1,7 @@
 //! How many planted bugs `ONFRAME_PLAYTEST` finds, how soon, and how far it shrinks them.
 //!
 //! `cargo bench --features tiled --bench playtest -- [SECONDS] [GAME | GAME-N | tuned | unseen]..`,
-//! or `-- goals` to time winning the examples.
+//! or `-- goals` to time winning the examples, or `-- memory MEGABYTES FRAMES`.
 
 mod bugs;
 mod cave;
@@ -9,6 +9,7 @@ mod crates;
 mod farm;
 mod forge;
 mod goals;
+mod memory;
 mod raiders;
 mod snake;
 
@@ -72,6 +73,11 @@ fn main() -> Result<()> {
     if words == ["goals"] {
         goals::measure();
         return Ok(());
+    }
+    if let [mode, ballast, frames] = &words[..]
+        && mode == "memory"
+    {
+        return memory::measure(ballast.parse()?, frames.parse()?);
     }
     let seconds = words.iter().find_map(|word| word.parse().ok());
     words.retain(|word| word.parse::<u32>().is_err());

@@ -230,11 +230,15 @@ impl fmt::Display for PlaytestReport {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
     use super::*;
     use crate::prelude::*;
 
+    /// What is told depends on all of the search: on its rounds by the counts, on its archive by the
+    /// furthest run, and on the shrinking by the failure. Each replay is named after what it holds.
     #[test]
-    fn the_result_is_the_same_on_any_number_of_cores() -> Result<()> {
+    fn the_result_is_the_same_on_any_number_of_cores() {
         let app = || {
             AppBuilder::new(Vec2::ZERO)
                 .on_update_with(|pos, ctx| {
@@ -245,30 +249,62 @@ mod tests {
                 .build()
         };
         let told = |cores: usize, seed: u64| {
-            let near = |pos: &Vec2| pos.distance(vec2(300.0, 200.0)) < 20.0;
-            let mut playtest = Playtest::new(app).reach("there", near).seed(seed);
+            let mut playtest = Playtest::new(app)
+                .always("dry", |pos| pos.distance(vec2(300.0, 200.0)) > 20.0)
+                .reach("outside", |pos| pos.x < 0.0)
+                .seed(seed);
             playtest.plan.cores = cores;
-            playtest
-                .frames(200_000)
-                .run()
-                .map(|report| report.to_string())
+            playtest.frames(200_000).run().unwrap_err().to_string()
         };
-        assert_eq!(told(1, 0)?, told(5, 0)?);
-        assert_ne!(told(1, 0)?, told(1, 1)?);
-        Ok(())
+        let on_one = told(1, 0);
+        let is_whole = on_one.contains("\"dry\" is broken") && on_one.contains("furthest run");
+        assert!(is_whole, "{on_one}");
+        assert_eq!([told(2, 0), told(5, 0)], [on_one.as_str(); 2]);
+        assert_ne!(told(1, 1), on_one);
     }
 
     #[test]
-    fn a_hang_in_a_test_is_an_error() {
-        let hang = |_: &mut ()| -> () {
-            loop {
-                std::thread::park();
+    fn a_hang_in_a_test_is_shrunk_at_the_price_of_a_few_threads() {
+        static HUNG: AtomicUsize = AtomicUsize::new(0);
+        let update = |pos: &mut Vec2, ctx: &mut Ctx| {
+            *pos += ctx.direction();
+            if ctx.pressed(Key::H) && ctx.ticks() > 600 {
+                HUNG.fetch_add(1, Relaxed);
+                loop {
+                    std::thread::park();
+                }
             }
         };
-        let app = move || AppBuilder::new(()).on_press(Key::H, hang).build();
-        let mut playtest = Playtest::new(app);
-        playtest.plan.patience = Duration::from_millis(500);
+        let app = move || AppBuilder::new(Vec2::ZERO).on_update_with(update).build();
+        let mut playtest = Playtest::new(app).explore(|pos| pos.as_ivec2() / 16);
+        (playtest.plan.patience, playtest.plan.cores) = (Duration::from_secs(1), 1);
         let error = playtest.run().unwrap_err().to_string();
-        assert!(error.contains("hang") && error.contains("tap H"), "{error}");
+        let told = ["hang: ", "input (1 press", "tap H at"];
+        assert!(told.iter().all(|part| error.contains(part)), "{error}");
+        assert!(HUNG.load(Relaxed) <= 5);
+    }
+
+    #[test]
+    fn few_copies_are_kept_of_a_state_that_is_slow_to_copy() -> Result<()> {
+        struct Large(Arc<()>);
+        impl Clone for Large {
+            fn clone(&self) -> Self {
+                std::thread::sleep(Duration::from_millis(2));
+                Self(self.0.clone())
+            }
+        }
+        let app = || {
+            AppBuilder::new(Large(Arc::default()))
+                .on_render_with(|_, canvas, ctx| {
+                    // Slow frames make a copy worth its time.
+                    std::thread::sleep(Duration::from_micros(50));
+                    canvas.text(ctx.ticks(), (0, 0), Color::RED);
+                })
+                .build()
+        };
+        // Five copies take 10 ms, and the game has one more.
+        let mut playtest = Playtest::new(app).always("few", |s| Arc::strong_count(&s.0) <= 6);
+        playtest.plan.cores = 1;
+        playtest.frames(10_000).run().map(drop)
     }
 }

@@ -6,6 +6,8 @@ mod files;
 mod frame;
 mod governor;
 mod options;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod panics;
 mod replay;
 mod resolution;
 mod router;
@@ -14,6 +16,8 @@ mod router;
 mod session;
 #[cfg(test)]
 mod tests;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod wire;
 
 pub(crate) use capture::as_shown;
 pub(crate) use frame::{FrameInput, FrameOutput};
@@ -29,7 +33,6 @@ pub(crate) use {
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use {
     dev::{keys::AFRESH, overlay::Overlay},
-    replay::format::Line,
     router::Router,
     session::handover::{Handover, Snapshot, Switches},
 };

@@ -84,6 +84,31 @@ fn each_failure_is_told_once_with_its_place_and_input() {
 }
 
 #[test]
+fn a_long_run_keeps_only_the_presses_that_it_needs_even_if_nothing_shows_them() -> Result<()> {
+    let app = || {
+        AppBuilder::new((0, 0))
+            .on_update_with(|(x, _), ctx| *x += ctx.direction().x as i32)
+            .on_press(Key::Space, |(_, taps)| *taps += 1)
+            .on_render(|(x, _), canvas| canvas.fill_circle((*x, 9), 5, Color::RED))
+            .build()
+    };
+    let playtest = Playtest::new(app).reach("tired", |(_, taps)| *taps >= 100);
+    let report = playtest.frames(300_000).run()?;
+    assert_has(&report.to_string(), &["input (100 presses"]);
+    assert_eq!(*app().replay(report.replay("tired"))?.state(), (0, 100));
+    Ok(())
+}
+
+#[test]
+fn a_press_is_varied_to_do_the_work_of_several() -> Result<()> {
+    let app = || AppBuilder::new(String::new()).on_text(String::push).build();
+    // No letter has more than four bytes.
+    let playtest = Playtest::new(app).reach("full", |name| name.len() >= 20);
+    assert_has(&playtest.run()?.to_string(), &["input (5 presses"]);
+    Ok(())
+}
+
+#[test]
 fn the_replay_of_a_failure_fails_until_the_game_is_fixed() -> Result<()> {
     let app = |limit: i32| {
         let fall = move |x: &mut i32| {

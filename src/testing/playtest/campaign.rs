@@ -11,7 +11,7 @@ use super::job::{Finding, Job, Outcome, draft, folder};
 use super::player::{Controls, Player};
 use super::pool::Pool;
 use super::search::{LONGEST_RUN, Round, Search};
-use super::shrink::Shrinker;
+use super::shrink::{Budget, Shrinker};
 use super::step::{Step, frames, tidy};
 use super::words::describe;
 use crate::canvas::Digest;
@@ -19,10 +19,8 @@ use crate::canvas::Digest;
 /// With this many failures there is enough to do, and the rest are often the same in other words.
 const MOST_FAILURES: usize = 10;
 
-/// The most frames that shrinking one run may take.
-const SHRINK_FRAMES: u64 = 2_000_000;
-/// The most of those for each of its two rounds of edits.
-const EDIT_FRAMES: u64 = 200_000;
+/// The most frames that shrinking one run may take, unless the run is very long.
+const SHRINK_FRAMES: u64 = 900_000;
 
 pub(crate) struct Plan {
     pub seed: u64,
@@ -53,6 +51,7 @@ pub(crate) struct Summary {
     pub tick_rate: u64,
     /// The time spent searching.
     pub took: Duration,
+    pub is_shrinking: bool,
     pub failures: Vec<Found>,
     pub goals: Vec<Found>,
     /// The run that got furthest, if a goal was missed.
@@ -154,7 +153,7 @@ impl<'a> Campaign<'a> {
         }
         let (mut round, left) = (Round::default(), self.plan.frames - self.summary.frames);
         // The first rounds are small, so that a slow game gets through them.
-        let jobs = self.jobs_per_round().min(8 << number.min(8));
+        let jobs = self.pool.jobs_per_round().min(8 << number.min(8));
         self.search.explore(&mut round, &self.usual, jobs, left);
         if round.frames < left {
             let anew = number < 16 || number.is_multiple_of(4);
@@ -175,11 +174,6 @@ impl<'a> Campaign<'a> {
         self.search.learn(&round, &outcomes);
         self.summary.took += started.elapsed();
         self.take_in(&round.jobs, &outcomes)
-    }
-
-    /// With a budget in frames, the result must not depend on the cores.
-    fn jobs_per_round(&self) -> usize {
-        self.plan.time.map_or(48, |_| (8 * self.plan.cores).max(32))
     }
 
     fn take_in(&mut self, jobs: &[Job], outcomes: &[Outcome]) -> Result<()> {
@@ -206,17 +200,16 @@ impl<'a> Campaign<'a> {
     }
 
     fn follow_up(&mut self, job: &Job, finding: &Finding) -> Result<()> {
-        let mut usual = job.after(&[]);
-        (usual.wants_views, usual.wants_trace) = (false, false);
-        let found = usual.after(&tidy(&job.steps, finding.frame));
+        let mut found = job.after(&tidy(&job.steps, finding.frame));
+        (found.wants_views, found.wants_trace) = (false, false);
         self.is_over |= finding.is_hang && !self.pool.survives_hangs;
-        let shrunk = match self.is_over {
-            true => None,
-            false => Some(self.shrink(usual, found.steps.clone(), finding)?),
-        };
+        self.summary.is_shrinking = true;
+        (self.tell)(&self.summary);
+        let shrunk = self.shrink(found.clone(), finding)?;
+        self.summary.is_shrinking = false;
         self.pool.deadline = None;
         let name = if finding.is_goal { "goal" } else { "failure" };
-        for job in shrunk.iter().chain([&found]) {
+        for job in [&shrunk, &found] {
             let (mut written, outcome) = self.record(job, name)?;
             if let Some(again) = outcome.findings.iter().find(|f| f.key == finding.key) {
                 if finding.is_hang {
@@ -242,7 +235,7 @@ impl<'a> Campaign<'a> {
         if finding.is_hang {
             // It was only a slow frame.
             self.usual.patience = self.plan.patience.as_millis() as u64;
-            self.is_over = false;
+            (self.is_over, self.pool.lost_threads) = (false, 0);
         } else if !job.fresh {
             self.give_up_copies();
         } else {
@@ -267,44 +260,26 @@ impl<'a> Campaign<'a> {
         (self.tell)(&self.summary);
     }
 
-    fn shrink(&mut self, mut usual: Job, steps: Vec<Step>, finding: &Finding) -> Result<Job> {
-        let time = self
-            .plan
-            .time
-            .map(|time| (time / 2).clamp(Duration::from_secs(3), Duration::from_secs(10)));
-        let started = Instant::now();
-        let after = |quarters: u32| time.map(|time| started + time * quarters / 4);
-        self.pool.deadline = after(1);
+    fn shrink(&mut self, mut run: Job, finding: &Finding) -> Result<Job> {
+        let (least, most) = (Duration::from_secs(3), Duration::from_secs(30));
+        let time = self.plan.time.map(|time| time.clamp(least, most));
+        self.pool.deadline = time.map(|time| Instant::now() + time);
         if finding.is_hang {
-            usual.patience = self.plan.patience.as_millis() as u64 / 50;
-        }
-        // What a run with a seed of its own has met is quicker to shrink in the usual game.
-        let mut quicker = [self.usual.after(&steps)];
-        if usual.fresh && !self.usual.fresh && !finding.is_hang {
+            run.patience = self.plan.patience.as_millis() as u64 / 50;
+        } else if run.fresh && !self.usual.fresh {
+            // What a run with a seed of its own has met is quicker to shrink in the usual game.
+            let mut quicker = [self.usual.after(&run.steps)];
             let outcomes = self.pool.play(&mut quicker, 1)?;
             if outcomes[0].findings.iter().any(|f| f.key == finding.key) {
-                usual = self.usual.clone();
+                [run] = quicker;
             }
         }
-        let most = SHRINK_FRAMES.min(self.plan.frames);
-        let budget = most.max(100 * frames(&steps));
-        let jobs = self.jobs_per_round();
-        let mut shrinker = Shrinker {
-            pool: &mut self.pool,
-            usual,
-            controls: &self.search.controls,
-            key: &finding.key,
-            best: steps,
-            budget: (budget / 4).min(EDIT_FRAMES),
-        };
-        shrinker.edit()?;
-        shrinker.pool.deadline = after(3);
-        // With a time limit, that is what ends it.
-        let effort = time.map_or(most / 2, |_| most * 2);
-        shrinker.redo(jobs, effort)?;
-        (shrinker.budget, shrinker.pool.deadline) = ((budget / 4).min(EDIT_FRAMES), after(4));
-        shrinker.edit()?;
-        Ok(shrinker.usual.after(&shrinker.best))
+        let frames = (SHRINK_FRAMES.min(self.plan.frames)).max(300 * frames(&run.steps));
+        let budget = time.map_or(Budget::Frames(frames), |time| {
+            Budget::Time(Instant::now(), time)
+        });
+        let controls = &self.search.controls;
+        Shrinker::shrink(&mut self.pool, &run, &finding.key, controls, budget)
     }
 
     /// Plays `job` in a new game with every frame drawn, and keeps that as a replay.

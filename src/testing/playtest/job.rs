@@ -1,10 +1,11 @@
 //! What a worker is asked to play and what it answers, and both as bytes for another process.
 
+use std::env;
 use std::path::PathBuf;
-use std::{env, mem};
 
 use super::step::{Control, Step};
 use crate::canvas::Mark;
+use crate::tools::wire::{Decoder, Encoder, Wire, wire, wire_as};
 
 /// One run from the start of the game. Its outcome depends on nothing else.
 #[derive(Clone, Debug, Default)]
@@ -87,103 +88,20 @@ pub(super) fn draft(number: u64) -> PathBuf {
     folder().join(format!("draft-{number:x}.replay"))
 }
 
-/// Both ends are one executable, so there are no versions. Bytes that run out read as zeros.
-pub(super) trait Wire: Sized {
-    fn put(&self, bytes: &mut Vec<u8>);
-    fn get(bytes: &mut &[u8]) -> Self;
-}
-
-impl Wire for u64 {
-    fn put(&self, bytes: &mut Vec<u8>) {
-        bytes.extend_from_slice(&self.to_le_bytes());
-    }
-
-    fn get(bytes: &mut &[u8]) -> Self {
-        let (word, rest) = bytes.split_first_chunk().unwrap_or((&[0; 8], &[]));
-        *bytes = rest;
-        Self::from_le_bytes(*word)
-    }
-}
-
-impl Wire for String {
-    fn put(&self, bytes: &mut Vec<u8>) {
-        self.len().put(bytes);
-        bytes.extend_from_slice(self.as_bytes());
-    }
-
-    fn get(bytes: &mut &[u8]) -> Self {
-        let length = usize::get(bytes).min(bytes.len());
-        Self::from_utf8_lossy(&mem::replace(bytes, &bytes[length..])[..length]).into_owned()
-    }
-}
-
-impl<T: Wire> Wire for Vec<T> {
-    fn put(&self, bytes: &mut Vec<u8>) {
-        self.len().put(bytes);
-        for item in self {
-            item.put(bytes);
-        }
-    }
-
-    fn get(bytes: &mut &[u8]) -> Self {
-        let length = usize::get(bytes).min(bytes.len());
-        let mut items = Self::with_capacity(length);
-        for _ in 0..length {
-            items.push(T::get(bytes));
-        }
-        items
-    }
-}
-
-macro_rules! wire {
-    ($($type:ty: $to:expr, $from:expr;)*) => {$(
-        impl Wire for $type {
-            fn put(&self, bytes: &mut Vec<u8>) {
-                u64::put(&$to(*self), bytes);
-            }
-
-            fn get(bytes: &mut &[u8]) -> Self {
-                $from(u64::get(bytes))
-            }
-        }
-    )*};
-    ($($type:ident { $($field:ident)* })*) => {$(
-        impl Wire for $type {
-            fn put(&self, bytes: &mut Vec<u8>) {
-                $(self.$field.put(bytes);)*
-            }
-
-            fn get(bytes: &mut &[u8]) -> Self {
-                Self { $($field: Wire::get(bytes)),* }
-            }
-        }
-    )*};
-}
-
-impl<const N: usize> Wire for [i16; N] {
-    fn put(&self, bytes: &mut Vec<u8>) {
-        self.iter().for_each(|&part| (part as u64).put(bytes));
-    }
-
-    fn get(bytes: &mut &[u8]) -> Self {
-        [(); N].map(|()| u64::get(bytes) as i16)
-    }
-}
-
-wire! {
-    bool: u64::from, |word| word != 0;
-    usize: |size| size as u64, |word| word as usize;
-    Step: Step::bits, Step::from_bits;
-    Control: |control| Control::number(control) as u64, |word| Control::numbered(word as usize);
-}
-
-wire! {
-    Job { steps from seed fresh sighted wants_views wants_trace draft patience time_limit }
-    Outcome {
-        frames findings views trace asked steers widgets labels size tick_rate can_copy needs_sight
-        timed_out spent
-    }
-    View { steps explored picture marks }
-    Finding { key message place frame is_goal is_hang }
-    Mark { kind fact places }
+wire!(struct Job {
+    steps, from, seed, fresh, sighted, wants_views, wants_trace, draft, patience, time_limit
+});
+wire!(struct Outcome {
+    frames, findings, views, trace, asked, steers, widgets, labels, size, tick_rate, can_copy,
+    needs_sight, timed_out, spent
+});
+wire!(struct View { steps, explored, picture, marks });
+wire!(struct Finding { key, message, place, frame, is_goal, is_hang });
+wire!(struct Mark { kind, fact, places });
+wire_as! {
+    Step as u64: |step| step.bits(), |bits| Some(Step::from_bits(bits));
+    Control as usize: |control| control.number(), |number| Some(Control::numbered(number));
+    [i16; 2] as (i32, i32): |&[x, y]| (x.into(), y.into()), |(x, y)| Some([x as i16, y as i16]);
+    [i16; 4] as ([i16; 2], [i16; 2]): |&[a, b, c, d]| ([a, b], [c, d]),
+        |([a, b], [c, d])| Some([a, b, c, d]);
 }

@@ -2,16 +2,19 @@
 //!
 //! `campaign` runs the whole. Each round `search` picks `places` from the `archive`, and `player`
 //! makes up `step`s to take from there. The `pool` hands each `job` to a `worker`, in one of the
-//! `threads` or `processes`, under a `watch`. What is found goes to `shrink`, and is told in `words`.
+//! `threads` or `processes`, under a `watch`. What is found goes to `shrink`, which tries
+//! `edit`s and `shortcuts` on it, and is told in `words`.
 
 mod archive;
 mod campaign;
+mod edit;
 mod job;
 mod places;
 mod player;
 mod pool;
 mod processes;
 mod search;
+mod shortcuts;
 mod shrink;
 mod step;
 mod threads;
@@ -108,7 +111,9 @@ pub(crate) fn run_as_program(subject: &mut dyn Subject, time: Duration, seed: u6
             );
         }
         told = summary.failures.len();
-        if summary.took >= shown {
+        if summary.is_shrinking {
+            show("playtest: shrinking the input of a failure".into());
+        } else if summary.took >= shown {
             shown = summary.took + Duration::from_millis(200);
             let (done, frames) = (summary.took.as_secs(), summary.frames);
             show(format!(

@@ -1,7 +1,7 @@
 //! Makes up input: what the controls are, and a few seconds of working some of them.
 
 use super::job::Outcome;
-use super::step::{Control, Held, Step};
+use super::step::{Control, Held, Step, used};
 use crate::input::{Button, Key, MouseButton, PadButton};
 use crate::math::Rng;
 
@@ -68,18 +68,15 @@ impl Controls {
 
     /// Only what `steps` use.
     pub fn of(&self, steps: &[Step]) -> Self {
-        let mut used = Self {
-            known: Vec::new(),
+        let mut only = Self {
+            known: used(steps),
             lucky: Vec::new(),
             ..self.clone()
         };
-        for step in steps.iter().filter(|step| step.control != Control::Nothing) {
-            used.add(step.control);
-            if step.control == Control::Pointer {
-                used.add_lucky(step.value());
-            }
+        for step in steps.iter().filter(|step| step.control == Control::Pointer) {
+            only.add_lucky(step.value());
         }
-        used
+        only
     }
 }
 
@@ -191,24 +188,13 @@ impl<'a> Player<'a> {
             self.add(control.at([0, 0]));
             self.wait(1);
         }
-        let step = match control {
-            Control::Nothing => return,
-            Control::Pointer => return self.point(),
-            Control::Delta => control.at([(); 2].map(|()| self.between(-80, 80))),
-            Control::Wheel => control.at(self.pick(&[[0, 1], [0, -1], [0, 5], [0, -5], [1, 0]])),
-            Control::Text => Step::typing(self.character()),
-            Control::Stick(_) => {
-                let tilts = [-100, -100, 0, 100, 100, self.between(-100, 100)];
-                control.at([self.pick(&tilts), self.pick(&tilts) * self.between(0, 1)])
-            }
-            Control::Button(_) => control.at([1, 0]),
-        };
+        let step = control.at(self.value(control));
         let clicks = control.is_mouse_button();
         if clicks && !self.one_in(6) {
             self.point();
         }
         self.add(step);
-        if control.lasts() && (tap || (clicks && !self.one_in(4))) {
+        if control.lasts() && control != Control::Pointer && (tap || (clicks && !self.one_in(4))) {
             let wait = 1 + self.rng.below(3);
             self.wait(wait);
             if clicks && self.one_in(2) {
@@ -218,7 +204,28 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// Something for a step of `control` to do.
+    pub fn value(&mut self, control: Control) -> [i16; 2] {
+        match control {
+            Control::Nothing => [0, 0],
+            Control::Pointer => self.place(),
+            Control::Delta => [(); 2].map(|()| self.between(-80, 80)),
+            Control::Wheel => self.pick(&[[0, 1], [0, -1], [0, 5], [0, -5], [1, 0]]),
+            Control::Text => Step::typing(self.character()).value(),
+            Control::Stick(_) => {
+                let tilts = [-100, -100, 0, 100, 100, self.between(-100, 100)];
+                [self.pick(&tilts), self.pick(&tilts) * self.between(0, 1)]
+            }
+            Control::Button(_) => [1, 0],
+        }
+    }
+
     fn point(&mut self) {
+        let place = self.place();
+        self.add(Control::Pointer.at(place));
+    }
+
+    fn place(&mut self) -> [i16; 2] {
         let Controls {
             size: [width, height],
             widgets,
@@ -226,7 +233,7 @@ impl<'a> Player<'a> {
             ..
         } = self.controls;
         let held = self.held.has(Control::of(MouseButton::Left));
-        let place = if !widgets.is_empty() && self.one_in(if held { 4 } else { 2 }) {
+        if !widgets.is_empty() && self.one_in(if held { 4 } else { 2 }) {
             let [left, top, right, bottom] = self.pick(widgets);
             let anywhere = self.between(left, right - 1);
             [
@@ -244,8 +251,7 @@ impl<'a> Player<'a> {
             })
         } else {
             [self.between(0, width - 1), self.between(0, height - 1)]
-        };
-        self.add(Control::Pointer.at(place));
+        }
     }
 
     fn character(&mut self) -> char {

@@ -22,6 +22,8 @@ pub(super) struct Pool<'a> {
     kept: Vec<Option<Box<dyn Link>>>,
     /// A hung process can be ended and a hung thread cannot, so then one hang ends the playtest.
     pub survives_hangs: bool,
+    /// How many times that has left a thread hanging.
+    pub lost_threads: usize,
     pub deadline: Option<Instant>,
 }
 
@@ -31,12 +33,14 @@ impl<'a> Pool<'a> {
             start,
             kept: (0..cores).map(|_| None).collect(),
             survives_hangs,
+            lost_threads: 0,
             deadline: None,
         }
     }
 
-    pub fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|end| Instant::now() >= end)
+    /// With a budget in frames, the result must not depend on the cores.
+    pub fn jobs_per_round(&self) -> usize {
+        self.deadline.map_or(48, |_| (8 * self.kept.len()).max(32))
     }
 
     /// Ends the workers, whose hooks may hold something spoilt.
@@ -79,6 +83,8 @@ impl<'a> Pool<'a> {
             }
             work(first);
         });
+        // Each core may have lost one, but the count must not depend on the cores.
+        self.lost_threads += usize::from(stuck.into_inner());
         failure.into_inner().unwrap_or(Ok(()))?;
         Ok(outcomes)
     }

@@ -8,11 +8,12 @@ use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
 
-use super::job::{Finding, Job, Outcome, Wire};
+use super::job::{Finding, Job, Outcome};
 use super::pool::Link;
 use super::step::frames;
 use super::watch::{GLANCE, Pulse, Watchdog, letters};
 use super::worker::{Subject, Worker};
+use crate::tools::wire::{self, Decoder, Encoder, Wire};
 
 /// Makes a process a worker. It holds how many apps `main` runs before the one to play.
 pub(super) const WORKER: &str = "ONFRAME_PLAYTEST_WORKER";
@@ -51,7 +52,7 @@ impl Link for Process {
     fn play(&mut self, job: &Job) -> Result<Outcome> {
         let mut printed = Vec::new();
         // The job waits for the greeting, or a `main` that prints much could block both ends.
-        self.is_ready = self.is_ready || receive(&mut self.output, &mut printed).is_some();
+        self.is_ready = self.is_ready || receive(&mut self.output, &mut printed) == Some(true);
         ensure!(
             self.is_ready,
             "the playtest started this program again, and it ended before `run`: {}",
@@ -60,8 +61,8 @@ impl Link for Process {
         printed.clear();
         // If the worker has died, that shows below.
         let _ = self.child.stdin.as_mut().map(|input| send(input, job));
-        if let Some(answer) = receive(&mut self.output, &mut printed) {
-            return Ok(Outcome::get(&mut &answer[..]));
+        if let Some(outcome) = receive(&mut self.output, &mut printed) {
+            return Ok(outcome);
         }
         let status = self.child.wait()?;
         let message = format!("the program died with {status}: {}", last_words(&printed));
@@ -98,39 +99,32 @@ pub(super) fn serve(subject: &mut dyn Subject) -> ! {
             }
         }
     });
-    let mut sent = send(&mut io::stdout().lock(), &0_u64);
+    let mut sent = send(&mut io::stdout().lock(), &true);
     while sent.is_ok() {
         let Some(job) = receive(&mut io::stdin().lock(), &mut Vec::new()) else {
             break;
         };
-        let outcome = worker.play(&Job::get(&mut &job[..]));
+        let outcome = worker.play(&job);
         sent = send(&mut io::stdout().lock(), &outcome);
     }
     process::exit(0)
 }
 
 fn send(to: &mut dyn Write, message: &impl Wire) -> io::Result<()> {
-    let mut bytes = [MARKER, &[0; 8]].concat();
-    message.put(&mut bytes);
-    let length = (bytes.len() - MARKER.len() - 8) as u64;
-    bytes[MARKER.len()..][..8].copy_from_slice(&length.to_le_bytes());
+    let mut bytes = MARKER.to_vec();
+    wire::send(&mut bytes, &Encoder::default().encode(message))?;
     to.write_all(&bytes).and_then(|()| to.flush())
 }
 
 /// The next message, or `None` if the other end is gone. The last of what came before it is left in
 /// `printed`.
-fn receive(from: &mut dyn BufRead, printed: &mut Vec<u8>) -> Option<Vec<u8>> {
+fn receive<T: Wire>(from: &mut impl BufRead, printed: &mut Vec<u8>) -> Option<T> {
     while !printed.ends_with(MARKER) {
         printed.drain(..printed.len().saturating_sub(600));
         let read = from.take(1 << 16).read_until(b'\n', printed);
         read.ok().filter(|&bytes| bytes > 0)?;
     }
-    let (mut length, mut message) = ([0; 8], Vec::new());
-    from.read_exact(&mut length).ok()?;
-    let length = u64::from_le_bytes(length);
-    message.reserve(length.min(1 << 20) as usize);
-    let read = from.take(length).read_to_end(&mut message).ok()?;
-    (read as u64 == length).then_some(message)
+    Decoder::default().decode(wire::receive(from).ok()?).ok()
 }
 
 fn last_words(printed: &[u8]) -> String {

@@ -102,7 +102,8 @@ impl Search {
                 let mut job = usual.after(&way);
                 job.wants_views = true;
                 // Starting a game afresh costs as much as a great many frames.
-                let length = (40 + self.rng.below(200)) * if usual.fresh { 10 } else { 1 };
+                let is_long = usual.fresh && spare.is_none();
+                let length = (40 + self.rng.below(200)) * if is_long { 10 } else { 1 };
                 let presses = spare.map_or(u64::MAX, |spare| {
                     spare.min(self.rng.below(4) << (2 * self.rng.below(2)))
                 });

@@ -1,203 +1,380 @@
 //! Makes a run as short as it can be while it still ends in the same finding.
 
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
 use anyhow::Result;
 
+use super::edit::Edit;
 use super::job::{Job, Outcome};
-use super::places::{Numbers, Spot};
 use super::player::Controls;
 use super::pool::Pool;
-use super::search::{Purpose, Round, Search};
-use super::step::{Control, Held, Step, frames, presses, tidy};
+use super::shortcuts::{SLACK, Shortcuts};
+use super::step::{Control, Step, frames, is_press, presses, tidy, used};
+use crate::math::Rng;
 
 /// How many edits are tried side by side. It is fixed, so that the cores change no result.
-const AT_ONCE: usize = 4;
+const AT_ONCE: usize = 8;
 
-/// An edited run goes on for this many frames more, in case the finding only comes later.
-const SLACK: u16 = 120;
+/// It gives up when this part of the budget has saved no press.
+const PATIENCE: f32 = 0.2;
 
-/// The most shortcuts that are tried after a round of searching.
-const SHORTCUTS: usize = 8;
+/// The part of the budget that is kept for a last round of edits.
+const RESERVE: f32 = 0.1;
+
+/// How many presses are searched for idle ones at a time.
+const STRETCH: usize = 32;
+
+/// Presses are tried two at a time in a run that has no more than this.
+const FEW: usize = 48;
+
+/// In a test each try that hangs leaves a thread behind, which may keep a core busy for good.
+const MOST_LOST_THREADS: usize = 4;
 
 #[derive(Clone, Copy)]
-enum Edit {
-    /// Leaves out all that one control does.
-    Drop,
-    /// Works another button in place of one.
-    Swap,
-    /// Leaves out this many steps and their time, but for how they leave the controls.
-    Cut(usize),
-    /// Leaves out this many steps, and keeps their time.
-    Mute(usize),
-    /// Waits for this part as long, in this many steps.
-    Hurry(u16, usize),
+pub(super) enum Budget {
+    Frames(u64),
+    Time(Instant, Duration),
+}
+
+/// The part of the budget that something has taken, and the logarithm of the factor by which it
+/// has cut the presses.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    spent: f32,
+    gain: f32,
+}
+
+/// What an edited run must still do.
+#[derive(Clone, Copy)]
+enum Aim {
+    Finding,
+    /// Left alone after this many frames, it gives this trace.
+    Look(u64, u64),
 }
 
 pub(super) struct Shrinker<'a, 'b> {
-    pub pool: &'a mut Pool<'b>,
+    pool: &'a mut Pool<'b>,
     /// What each job is like, but for its steps.
-    pub usual: Job,
-    pub controls: &'a Controls,
-    pub key: &'a str,
-    pub best: Vec<Step>,
-    /// The frames that it may yet play.
-    pub budget: u64,
+    usual: Job,
+    controls: &'a Controls,
+    key: &'a str,
+    best: Vec<Step>,
+    rng: Rng,
+    budget: Budget,
+    played: u64,
+    first_presses: usize,
+    shortcuts: Shortcuts<'a>,
+    searched: Record,
+    /// The part of the budget at which it stops unless it saves a press, and at which it must.
+    stop: f32,
+    last_stop: f32,
 }
 
-impl Shrinker<'_, '_> {
-    /// Edits the run until no edit helps.
-    pub fn edit(&mut self) -> Result<()> {
-        loop {
-            let before = cost(&self.best);
-            let mut sizes = vec![6, 4, 3, 2, 1];
-            while sizes[0] * 3 < self.best.len() {
-                sizes.insert(0, sizes[0] * 2);
+impl<'a, 'b> Shrinker<'a, 'b> {
+    /// A job like `run`, and no longer, that ends in the finding with this `key`.
+    pub fn shrink(
+        pool: &'a mut Pool<'b>,
+        run: &Job,
+        key: &'a str,
+        controls: &'a Controls,
+        budget: Budget,
+    ) -> Result<Job> {
+        let mut shrinker = Self {
+            pool,
+            usual: run.after(&[]),
+            controls,
+            key,
+            best: run.steps.clone(),
+            rng: Rng::new(run.seed),
+            budget,
+            played: 0,
+            first_presses: presses(&run.steps),
+            shortcuts: Shortcuts::new(run.seed, controls),
+            searched: Record::default(),
+            stop: 0.0,
+            last_stop: 1.0 - RESERVE,
+        };
+        shrinker.be_patient();
+        shrinker.take_turns()?;
+        shrinker.last_stop = shrinker.spent() + RESERVE;
+        shrinker.be_patient();
+        shrinker.simplify()?;
+        shrinker.edit()?;
+        Ok(run.after(&shrinker.best))
+    }
+
+    /// Each method may open the way for another.
+    fn take_turns(&mut self) -> Result<()> {
+        let mut before = usize::MAX;
+        while presses(&self.best) < before {
+            self.edit()?;
+            before = presses(&self.best);
+            self.edit_pairs()?;
+            while self.may_search() && presses(&self.best) == before {
+                self.search()?;
+                let count = 2 * self.pool.jobs_per_round();
+                let edits = Edit::variations(&self.best, self.controls, &mut self.rng, count);
+                self.sweep(edits.into_iter(), Aim::Finding)?;
             }
-            self.sweep(Edit::Drop)?;
-            for size in sizes {
-                self.sweep(Edit::Cut(size))?;
-                self.sweep(Edit::Mute(size))?;
-            }
-            self.sweep(Edit::Swap)?;
-            for size in [self.best.len().max(1), 1] {
-                self.sweep(Edit::Hurry(u16::MAX, size))?;
-                self.sweep(Edit::Hurry(2, size))?;
-            }
-            if cost(&self.best) == before {
-                return Ok(());
-            }
+        }
+        Ok(())
+    }
+
+    fn be_patient(&mut self) {
+        self.stop = self.last_stop.min(self.spent() + PATIENCE);
+        if let Budget::Time(start, length) = self.budget {
+            self.pool.deadline = Some(start + length.mul_f32(self.stop));
         }
     }
 
-    /// Tries `edit` all along the run.
-    fn sweep(&mut self, edit: Edit) -> Result<()> {
-        let mut next = 0;
-        while self.budget > 0 && !self.pool.is_late() {
-            let (mut numbers, mut jobs, limit) = (Vec::new(), Vec::new(), cost(&self.best));
-            while jobs.len() < AT_ONCE
-                && let Some(steps) = edit.apply(&self.best, next, &self.controls.known)
-            {
-                let mut steps = tidy(&steps, u64::MAX);
-                if cost(&steps) < limit {
-                    steps.push(Step::pause(SLACK));
-                    self.budget = self.budget.saturating_sub(frames(&steps));
-                    jobs.push(self.usual.after(&steps));
-                    numbers.push(next);
-                }
-                next += 1;
+    fn spent(&self) -> f32 {
+        match self.budget {
+            Budget::Frames(frames) => self.played as f32 / frames.max(1) as f32,
+            Budget::Time(start, length) => start.elapsed().div_duration_f32(length),
+        }
+    }
+
+    fn goes_on(&self) -> bool {
+        self.spent() < self.stop && self.pool.lost_threads < MOST_LOST_THREADS
+    }
+
+    /// Edits the run until no edit helps. The boldest come first, and leave less for the rest to do.
+    fn edit(&mut self) -> Result<()> {
+        let mut before = None;
+        while before.replace(cost(&self.best)) != Some(cost(&self.best)) {
+            for edit in [Edit::Mute, Edit::Cut] {
+                // All but the last press, the last two, the last four, and so on.
+                let count = presses(&self.best);
+                let starts = halvings(count).map(|kept| 0..count.saturating_sub(kept));
+                self.sweep(starts.map(edit), Aim::Finding)?;
             }
-            if jobs.is_empty() {
+            self.sweep(used(&self.best).into_iter().map(Edit::Drop), Aim::Finding)?;
+            for size in halvings(presses(&self.best)) {
+                if size == STRETCH / 2 && presses(&self.best) > 2 * STRETCH {
+                    self.mute_idle_presses()?;
+                }
+                self.along(size, Edit::Mute)?;
+                self.along(size, Edit::Cut)?;
+            }
+            self.along(1, |press| Edit::Hold(press.start))?;
+            self.simplify()?;
+        }
+        Ok(())
+    }
+
+    /// Tries the edits that leave as many presses, but plainer or sooner.
+    fn simplify(&mut self) -> Result<()> {
+        self.swap_buttons()?;
+        self.along(1, |press| Edit::Click(press.start))?;
+        for size in [presses(&self.best).max(1), 1] {
+            self.along(size, |presses| Edit::Hurry(presses, u16::MAX))?;
+            self.along(size, |presses| Edit::Hurry(presses, 2))?;
+        }
+        Ok(())
+    }
+
+    /// Tries an edit on spans of `size` presses, all along the run.
+    fn along(&mut self, size: usize, edit: fn(Range<usize>) -> Edit) -> Result<()> {
+        let starts = (0..presses(&self.best).max(1)).step_by(if size > 4 { size } else { 1 });
+        self.sweep(starts.map(|start| edit(start..start + size)), Aim::Finding)
+    }
+
+    fn swap_buttons(&mut self) -> Result<()> {
+        let mut swaps = Vec::new();
+        for old in used(&self.best)
+            .into_iter()
+            .filter(|c| c.button().is_some())
+        {
+            let others = self.controls.known.iter().filter(|c| c.button().is_some());
+            swaps.extend(others.map(|&new| Edit::Swap(old, new)));
+        }
+        self.sweep(swaps.into_iter(), Aim::Finding)
+    }
+
+    fn edit_pairs(&mut self) -> Result<()> {
+        let count = Some(presses(&self.best)).filter(|&count| count <= FEW);
+        let pairs =
+            (0..count.unwrap_or(0)).flat_map(|late| (0..late).map(move |early| (early, late)));
+        let edits = pairs.flat_map(|(early, late)| {
+            [
+                Edit::Merge(late, early),
+                Edit::Merge(early, late),
+                Edit::Pair(early, late),
+            ]
+        });
+        self.sweep(edits, Aim::Finding)
+    }
+
+    /// Most presses of a long run change nothing, and that shows a moment later. So this plays each
+    /// try only to the end of a stretch, and only the result to the end of the run.
+    fn mute_idle_presses(&mut self) -> Result<()> {
+        for stretch in (0..presses(&self.best) / STRETCH).rev() {
+            if !self.goes_on() {
                 break;
+            }
+            let (start, sure) = (stretch * STRETCH, self.best.clone());
+            let frame = frame_of_press(&sure, start + STRETCH);
+            let mut look = [self.job(&sure, Aim::Look(frame, 0))];
+            let [trace] = self.pool.play(&mut look, 1)?[0].trace[..] else {
+                continue;
+            };
+            for size in halvings(STRETCH / 2) {
+                let end = start + STRETCH + presses(&self.best) - presses(&sure);
+                let spans = (start..end).step_by(size).map(|at| at..end.min(at + size));
+                self.sweep(spans.map(Edit::Mute), Aim::Look(frame, trace))?;
+            }
+            let hopeful = std::mem::replace(&mut self.best, sure);
+            if presses(&hopeful) < presses(&self.best) {
+                let mut jobs = [self.job(&hopeful, Aim::Finding)];
+                let outcomes = self.pool.play(&mut jobs, 1)?;
+                self.take_best(&jobs, &outcomes);
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries `edits` from the last to the first, and keeps each that helps.
+    fn sweep(&mut self, edits: impl Iterator<Item = Edit>, aim: Aim) -> Result<()> {
+        let mut edits: Vec<_> = edits.collect();
+        // Where most edits help, most of a batch would have to be tried again.
+        let least = if self.pool.lost_threads > 0 { 1 } else { 2 };
+        let mut at_once = least;
+        while !edits.is_empty() && self.goes_on() {
+            let (mut tries, mut jobs, limit) = (Vec::new(), Vec::new(), cost(&self.best));
+            while jobs.len() < at_once
+                && let Some(edit) = edits.pop()
+            {
+                if let Some(steps) = edit.apply(&self.best).filter(|steps| cost(steps) < limit) {
+                    jobs.push(self.job(&steps, aim));
+                    tries.push((edit, steps));
+                }
             }
             let outcomes = self.pool.play(&mut jobs, 1)?;
-            if let Some(index) = self.take_best(&jobs, &outcomes) {
-                next = numbers[index];
-            }
-        }
-        Ok(())
-    }
-
-    /// An edit shifts all that follows it, which exact jumps or moves do not survive. So this
-    /// searches anew with the run's own controls, for the end or for a cheaper way to any of its scenes.
-    pub fn redo(&mut self, jobs: usize, mut budget: u64) -> Result<()> {
-        let mut search = Search::new(self.usual.seed, self.controls.of(&self.best), true);
-        // The best run in short steps, and for each of its scenes the last step that shows it.
-        let (mut rival, mut scenes, mut is_stale) = (Vec::new(), Numbers::default(), true);
-        // A run that will not get shorter does not get the whole budget.
-        let mut patience = budget / 2;
-        while presses(&self.best) > 1 && budget.min(patience) > 0 {
-            let mut round = Round::default();
-            if is_stale {
-                rival = in_short_steps(&self.best);
-                search.rival = Some((search.archive.keep(&rival), presses(&self.best) - 1));
-                let job = Job {
-                    steps: rival.clone(),
-                    wants_views: true,
-                    ..self.usual.after(&[])
+            let mut helpful = Vec::new();
+            for ((edit, steps), (job, outcome)) in tries.into_iter().zip(jobs.iter().zip(&outcomes))
+            {
+                let shorter = match aim {
+                    Aim::Finding => self.up_to_finding(job, outcome),
+                    Aim::Look(_, trace) => (outcome.trace == [trace]).then_some(steps),
                 };
-                round.add(job, Purpose::Explore(Spot::default(), 0));
+                helpful.extend(shorter.filter(|s| cost(s) < limit).map(|s| (edit, s)));
             }
-            search.explore(&mut round, &self.usual, jobs, budget);
-            let outcomes = self.pool.play(&mut round.jobs, self.usual.tries())?;
-            let news = search.learn(&round, &outcomes);
-            if is_stale {
-                scenes.clear();
-                for &(scene, steps, _) in &news[0].1.route {
-                    scenes.insert(scene, steps as u32);
-                }
-            }
-            let mut shortcuts = Vec::new();
-            for (number, news) in &news {
-                let known = news.route.iter().filter(|(_, _, is_best)| *is_best);
-                let joins = |&(scene, steps, _)| Some((steps, *scenes.get(&scene)? as usize));
-                let mut best = None::<Vec<Step>>;
-                for (steps, rest) in known.filter_map(joins) {
-                    let way = &round.jobs[*number].steps[..steps];
-                    if presses(way) < presses(&rival[..rest]) {
-                        let joined = join(way, &rival, rest);
-                        best = best
-                            .filter(|best| presses(best) < presses(&joined))
-                            .or(Some(joined));
-                    }
-                }
-                if let Some(steps) = best.filter(|_| shortcuts.len() < SHORTCUTS) {
-                    round.frames += frames(&steps) / 2;
-                    shortcuts.push(self.usual.after(&steps));
-                }
-            }
-            let before = presses(&self.best);
-            self.take_best(&round.jobs, &outcomes);
-            let outcomes = self.pool.play(&mut shortcuts, 1)?;
-            self.take_best(&shortcuts, &outcomes);
-            is_stale = presses(&self.best) < before;
-            budget = budget.saturating_sub(round.frames);
-            patience = if is_stale {
-                budget
-            } else {
-                patience.saturating_sub(round.frames)
+            at_once = match helpful.len() {
+                0 if self.pool.lost_threads == 0 => AT_ONCE.min(2 * at_once),
+                _ => least,
             };
-            if self.pool.is_late() || search.archive.is_full() {
-                break;
+            let mut helpful = helpful.into_iter();
+            if let Some((_, steps)) = helpful.next() {
+                self.take(steps);
+            }
+            edits.extend(helpful.rev().map(|(edit, _)| edit));
+            if matches!(aim, Aim::Finding) {
+                self.keep_up_with_edits()?;
             }
         }
         Ok(())
     }
 
-    /// Takes the best of the runs that did better, and tells which that was.
-    fn take_best(&mut self, jobs: &[Job], outcomes: &[Outcome]) -> Option<usize> {
-        let mut taken = None;
-        for (index, (job, outcome)) in jobs.iter().zip(outcomes).enumerate() {
-            if let Some(found) = outcome.findings.iter().find(|found| found.key == self.key) {
-                let steps = tidy(&job.steps, found.frame);
-                if cost(&steps) < cost(&self.best) {
-                    (self.best, taken) = (steps, Some(index));
-                }
+    /// A job that shows whether `steps` meet `aim`. It counts the frames that are not the best run's.
+    fn job(&mut self, steps: &[Step], aim: Aim) -> Job {
+        let shared = steps.iter().zip(&self.best).take_while(|(a, b)| a == b);
+        let shared = shared.count();
+        let mut job = self.usual.after(steps);
+        match aim {
+            Aim::Finding => {
+                job.from = shared;
+                job.steps.push(Step::pause(SLACK));
+            }
+            Aim::Look(frame, _) => {
+                job = self.usual.after(&tidy(steps, frame));
+                job.wants_trace = true;
+                job.steps.push(Step::pause(SLACK / 8));
             }
         }
-        taken
+        let copied = if job.fresh { 0 } else { shared.min(job.from) };
+        self.played += frames(&job.steps[copied..]);
+        job
     }
-}
 
-/// The game is looked at after each step, and any moment may be the one to leave from.
-fn in_short_steps(steps: &[Step]) -> Vec<Step> {
-    let mut short = Vec::new();
-    for &step in steps {
-        short.push(Step { wait: 0, ..step });
-        for done in (0..step.wait).step_by(8) {
-            short.push(Step::pause((step.wait - done).min(8)));
+    /// Gives the search for shortcuts its share of the effort, which grows with what it has saved.
+    fn keep_up_with_edits(&mut self) -> Result<()> {
+        let load = |method: Record| method.spent / (method.gain + 0.5);
+        while self.may_search() && load(self.searched) < load(self.edited()) {
+            self.search()?;
+        }
+        Ok(())
+    }
+
+    /// A round of searching could lose a thread on every core.
+    fn may_search(&self) -> bool {
+        let has_budget = self.goes_on() && self.spent() < 1.0 - RESERVE;
+        has_budget && presses(&self.best) > 1 && self.pool.lost_threads == 0
+    }
+
+    fn search(&mut self) -> Result<()> {
+        let before = self.record();
+        let played = self.shortcuts.round(self.pool, &self.usual, &self.best)?;
+        self.played += played.frames;
+        self.take_best(&played.jobs, &played.outcomes);
+        let after = self.record();
+        self.searched.spent += after.spent - before.spent;
+        self.searched.gain += after.gain - before.gain;
+        Ok(())
+    }
+
+    fn record(&self) -> Record {
+        let part_left = (1 + presses(&self.best)) as f32 / (1 + self.first_presses) as f32;
+        Record {
+            spent: self.spent(),
+            gain: -part_left.ln(),
         }
     }
-    short
+
+    fn edited(&self) -> Record {
+        let Record { spent, gain } = self.record();
+        Record {
+            spent: spent - self.searched.spent,
+            gain: gain - self.searched.gain,
+        }
+    }
+
+    /// Takes the best of the runs that did better.
+    fn take_best(&mut self, jobs: &[Job], outcomes: &[Outcome]) {
+        for (job, outcome) in jobs.iter().zip(outcomes) {
+            let steps = self.up_to_finding(job, outcome);
+            if let Some(steps) = steps.filter(|steps| cost(steps) < cost(&self.best)) {
+                self.take(steps);
+            }
+        }
+    }
+
+    fn take(&mut self, steps: Vec<Step>) {
+        if presses(&steps) < presses(&self.best) {
+            self.be_patient();
+        }
+        self.best = steps;
+    }
+
+    fn up_to_finding(&self, job: &Job, outcome: &Outcome) -> Option<Vec<Step>> {
+        let found = outcome.findings.iter().find(|found| found.key == self.key);
+        found.map(|found| tidy(&job.steps, found.frame))
+    }
 }
 
-/// `way`, and then `rival` from its step number `rest`, with the controls as it had them there.
-fn join(way: &[Step], rival: &[Step], rest: usize) -> Vec<Step> {
-    let (held, mut steps) = (Held::after(&rival[..rest]), way.to_vec());
-    for control in used(&[way, rival].concat()) {
-        steps.extend(control.lasts().then(|| control.at(held.get(control))));
-    }
-    steps.extend_from_slice(&rival[rest..]);
-    steps.push(Step::pause(SLACK));
-    tidy(&steps, u64::MAX)
+/// Powers of two, from the first that covers `count` down to 1.
+fn halvings(count: usize) -> impl Iterator<Item = usize> {
+    (0..=count.next_power_of_two().ilog2())
+        .rev()
+        .map(|power| 1 << power)
+}
+
+/// The frames before press number `press`, or all of them if there is none.
+fn frame_of_press(steps: &[Step], press: usize) -> u64 {
+    let at = (0..steps.len())
+        .filter(|&at| is_press(&steps[at..]))
+        .nth(press);
+    frames(&steps[..at.unwrap_or(steps.len())])
 }
 
 /// After the presses it counts the controls, and keys as less than a pad's buttons.
@@ -212,55 +389,4 @@ fn cost(steps: &[Step]) -> (usize, usize, usize, u64) {
         inputs.count(),
         frames(steps),
     )
-}
-
-fn used(steps: &[Step]) -> Vec<Control> {
-    Controls::default().of(steps).known
-}
-
-impl Edit {
-    /// The `number`th way to make this edit, or `None` after the last.
-    fn apply(self, steps: &[Step], number: usize, known: &[Control]) -> Option<Vec<Step>> {
-        let mut edited = steps.to_vec();
-        let span = |size: usize| {
-            let start = number * if size > 6 { size / 2 } else { 1 };
-            (start < steps.len()).then(|| start..steps.len().min(start + size))
-        };
-        let mute = |step: &mut Step| *step = Step::pause(step.wait);
-        match self {
-            Self::Drop => {
-                let control = *used(steps).get(number)?;
-                edited
-                    .iter_mut()
-                    .filter(|step| step.control == control)
-                    .for_each(mute);
-            }
-            Self::Swap => {
-                let old = *used(steps).get(number.checked_div(known.len())?)?;
-                let new = known[number % known.len()];
-                if old.button().is_some() && new.button().is_some() {
-                    let steps = edited.iter_mut().filter(|step| step.control == old);
-                    steps.for_each(|step| step.control = new);
-                }
-            }
-            Self::Cut(size) => {
-                let span = span(size)?;
-                for at in span.clone() {
-                    let control = steps[at].control;
-                    let undone = steps[at + 1..span.end].iter().any(|s| s.control == control);
-                    edited[at].wait = 0;
-                    if undone || !control.lasts() {
-                        mute(&mut edited[at]);
-                    }
-                }
-            }
-            Self::Mute(size) => edited[span(size)?].iter_mut().for_each(mute),
-            Self::Hurry(part, size) => {
-                for step in &mut edited[span(size)?] {
-                    step.wait = step.wait.div_ceil(part);
-                }
-            }
-        }
-        Some(edited)
-    }
 }

@@ -216,6 +216,17 @@ pub(super) fn presses(steps: &[Step]) -> usize {
         .count()
 }
 
+/// The controls that `steps` work, in the order of their first use.
+pub(super) fn used(steps: &[Step]) -> Vec<Control> {
+    let mut used = Vec::new();
+    for step in steps {
+        if step.control != Control::Nothing && !used.contains(&step.control) {
+            used.push(step.control);
+        }
+    }
+    used
+}
+
 /// The first `frames` frames of `steps`, without the steps that do nothing.
 pub(super) fn tidy(steps: &[Step], mut frames: u64) -> Vec<Step> {
     let (mut held, mut kept) = (Held::after(&[]), Vec::<Step>::new());

@@ -1,20 +1,19 @@
 //! Sees a game go wrong: a panic, a hook's error, or a frame that does not end.
 
 use std::any::Any;
-use std::cell::RefCell;
-use std::panic;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use super::job::{Finding, Outcome};
 use crate::runtime::RunningHook;
+use crate::tools::panics;
 
 /// Making a game and running its init may well take longer than a frame.
 const INIT_PATIENCE: Duration = Duration::from_secs(60);
 
 /// How often a watcher should look.
-pub(super) const GLANCE: Duration = Duration::from_millis(50);
+pub(super) const GLANCE: Duration = Duration::from_millis(10);
 
 /// How far a worker has got, for another thread to see.
 #[derive(Default)]
@@ -49,8 +48,7 @@ impl Pulse {
                 (letters(&message) + &place, message, place)
             }
             Err(_) => {
-                let seen = PANIC.with_borrow_mut(|seen| seen.replace(Default::default()));
-                let (message, mut place) = seen.unwrap_or_default();
+                let (message, mut place) = panics::take_last();
                 if place.is_empty() {
                     place = self.hook_place();
                 }
@@ -79,24 +77,36 @@ pub(super) fn letters(message: &str) -> String {
     message.replace(|ch: char| !ch.is_alphabetic(), "")
 }
 
-/// What one watcher remembers of a pulse: its last beat, and since when.
-pub(super) struct Watchdog(u64, Instant);
+/// What one watcher remembers of a pulse.
+pub(super) struct Watchdog {
+    beats: u64,
+    glanced: Instant,
+    /// For how long it has seen no beat.
+    waited: Duration,
+}
 
 impl Watchdog {
     pub fn new() -> Self {
-        Self(0, Instant::now())
+        Self {
+            beats: 0,
+            glanced: Instant::now(),
+            waited: Duration::ZERO,
+        }
     }
 
     /// The outcome of the running job, if it has hung.
     pub fn glance(&mut self, pulse: &Pulse) -> Option<Outcome> {
         let (beats, frame) = (pulse.beats.load(Relaxed), pulse.frame());
         let patience = Duration::from_millis(pulse.patience.load(Relaxed));
-        if beats != self.0 || patience.is_zero() {
-            *self = Self(beats, Instant::now());
+        // If the watcher was held up, as on a machine that is busy or asleep, so was the game.
+        self.waited += self.glanced.elapsed().min(2 * GLANCE);
+        self.glanced = Instant::now();
+        if beats != self.beats || patience.is_zero() {
+            (self.beats, self.waited) = (beats, Duration::ZERO);
             return None;
         }
         let patience = if frame == 0 { INIT_PATIENCE } else { patience };
-        (self.1.elapsed() > patience).then(|| {
+        (self.waited > patience).then(|| {
             let place = pulse.hook_place();
             Outcome::fatal(Finding {
                 key: format!("hang {place}"),
@@ -120,28 +130,4 @@ impl Outcome {
             ..Self::default()
         }
     }
-}
-
-thread_local! {
-    /// The message and place of the last panic, on a thread whose panics are kept quiet.
-    static PANIC: RefCell<Option<(String, String)>> = const { RefCell::new(None) };
-}
-
-/// From now on this thread's panics are noted and not printed. Other threads are left as they are.
-pub(super) fn note_panics() {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        let print = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            let noted = PANIC.try_with(|seen| {
-                let message = info.payload_as_str().unwrap_or("no message").to_owned();
-                let place = info.location().map_or(String::new(), ToString::to_string);
-                (seen.borrow_mut().as_mut()).map(|seen| *seen = (message, place))
-            });
-            if noted != Ok(Some(())) || cfg!(panic = "abort") {
-                print(info);
-            }
-        }));
-    });
-    PANIC.set(Some(Default::default()));
 }

@@ -9,17 +9,21 @@ use anyhow::Result;
 
 use super::job::{Finding, Job, Outcome, View, draft};
 use super::step::{Control, Step};
-use super::watch::{Pulse, note_panics};
+use super::watch::Pulse;
 use crate::canvas::{Canvas, Digest, Mark, Switches, TextSetting};
 use crate::input::{Button, Buttons, Event, Key, MouseButton};
 use crate::math::{Rect, Rng};
 use crate::runtime::{Engine, Program, Sense, World, period};
-use crate::tools::{Pretend, Recorder, Recording};
+use crate::tools::{Pretend, Recorder, Recording, panics};
 use crate::ui::Ui;
 
 /// The most copies of the state that a worker keeps, and the most that their pictures may take.
 const COPIES: usize = 256;
 const PICTURE_BYTES: f32 = 64e6;
+
+/// The size of a state cannot be seen, but the time to copy it can. A worker keeps no more copies
+/// than it could make in this time, which comes to 100 MB at 10 GB a second.
+const COPYING_TIME: Duration = Duration::from_millis(10);
 
 /// Frames between the copies that are made on the way to a job's new steps.
 const COPY_EVERY: u64 = 200;
@@ -63,6 +67,8 @@ pub(super) struct Worker<'a> {
     recording: Recording,
     /// The first is of the game after init, and stays.
     copies: Vec<Snapshot>,
+    /// How long the last two took to make.
+    copy_times: [Duration; 2],
     /// The buttons of the game's hooks, and those that init asked about.
     hooked: Buttons,
     jobs: u64,
@@ -71,7 +77,7 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(subject: &'a mut dyn Subject, pulse: Arc<Pulse>) -> Self {
-        note_panics();
+        panics::hush();
         let (recording, engine) = (Recording::default(), subject.engine());
         engine.ctx.store = Box::new(recording.journal.clone());
         engine.ctx.watched.hook = Some(pulse.hook.clone());
@@ -82,6 +88,7 @@ impl<'a> Worker<'a> {
             pulse,
             recording,
             copies: Vec::new(),
+            copy_times: [Duration::ZERO; 2],
             hooked: Buttons::default(),
             jobs: 0,
             events: Vec::new(),
@@ -126,14 +133,18 @@ impl<'a> Worker<'a> {
             return Ok(());
         }
         let first = self.go_back(&paths, outcome);
-        let (started, mut copied, mut trace) = (Instant::now(), outcome.frames, Digest::default());
+        let (started, mut trace) = (Instant::now(), Digest::default());
+        let mut copied = (outcome.frames, started);
         self.events.clear();
 
         for (index, &step) in job.steps.iter().enumerate().skip(first) {
-            let due = index == job.from || outcome.frames >= copied + COPY_EVERY;
-            if due && index > first && index <= job.from && self.events.is_empty() && !job.fresh {
+            let due = index == job.from || outcome.frames >= copied.0 + COPY_EVERY;
+            let may_copy =
+                index > first && index <= job.from && self.events.is_empty() && !job.fresh;
+            // A large state is quicker to play to than to copy.
+            if due && may_copy && copied.1.elapsed() > self.copy_time() {
                 self.keep_copy(paths[index], job.sighted, outcome);
-                copied = outcome.frames;
+                copied = (outcome.frames, Instant::now());
             }
             let (engine, is_new) = (self.subject.engine(), index >= job.from);
             if index == job.from {
@@ -292,15 +303,18 @@ impl<'a> Worker<'a> {
         outcome.can_copy = engine.program.state().can_copy();
     }
 
+    /// The lesser of the last two, since a thread may be held up.
+    fn copy_time(&self) -> Duration {
+        self.copy_times[0].min(self.copy_times[1])
+    }
+
     fn keep_copy(&mut self, path: u64, sighted: bool, outcome: &Outcome) {
+        let states = COPYING_TIME.div_duration_f32(self.copy_time());
         let engine = self.subject.engine();
         let with_canvas = sighted && engine.settings.background.is_none();
         let pictures = PICTURE_BYTES / (4.0 * engine.canvas.size().element_product());
-        let most = if with_canvas {
-            (pictures as usize).clamp(2, COPIES)
-        } else {
-            COPIES
-        };
+        let room = states.min(if with_canvas { pictures } else { states });
+        let most = (room as usize).clamp(2, COPIES);
         let copy = Snapshot {
             path,
             used: self.jobs,
@@ -322,7 +336,9 @@ impl<'a> Worker<'a> {
             self.copies[slot] = copy;
             slot
         };
+        let started = Instant::now();
         engine.program.state().copy_to(slot);
+        self.copy_times = [self.copy_times[1], started.elapsed()];
     }
 
     /// Returns to the copy that is furthest along `paths`, and gives the number of its steps.

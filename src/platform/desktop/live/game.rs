@@ -8,10 +8,10 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 
 use super::cargo::modified;
-use super::link::{self, ToGame};
+use super::link::ToGame;
 use super::messages::{Reply, Request, Shape};
-use super::wire::{Decoder, Encoder};
 use crate::platform::desktop::host::{DRAW_ALL, same_command};
+use crate::tools::wire::{self, Decoder, Encoder};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Status {
@@ -58,7 +58,7 @@ impl Game {
 
     pub fn ask(&mut self, request: &Request) {
         // This fails only if the process has ended, which `hear` then tells.
-        let _ = link::send(&mut self.link.requests, &Encoder::default().encode(request));
+        let _ = wire::send(&mut self.link.requests, &Encoder::default().encode(request));
         (self.status, self.since) = (Status::Busy, Instant::now());
     }
 

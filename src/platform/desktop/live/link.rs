@@ -1,7 +1,7 @@
 //! What joins the window's process to a game's: a pipe each way, and shared memory for the picture.
 
 use std::fs::{self, File};
-use std::io::{self, PipeWriter, Read, Write};
+use std::io::{self, PipeWriter, Read};
 use std::process::{self, Child, Command};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, channel};
@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use memmap2::MmapMut;
 
 use super::os;
+use crate::tools::wire::receive;
 
 /// The window's process id, and the numbers of the four handles that it passed on.
 pub(super) const VARIABLE: &str = "ONFRAME_LIVE_LINK";
@@ -87,19 +88,6 @@ impl ToWindow {
         };
         os::claim(VARIABLE, window).then(|| open().context("cannot reach the live window"))
     }
-}
-
-pub(super) fn send(pipe: &mut impl Write, message: &[u8]) -> io::Result<()> {
-    // One write, so that the reader wakes once.
-    pipe.write_all(&[&(message.len() as u64).to_ne_bytes(), message].concat())
-}
-
-pub(super) fn receive(pipe: &mut impl Read) -> io::Result<Vec<u8>> {
-    let mut length = [0; 8];
-    pipe.read_exact(&mut length)?;
-    let mut message = vec![0; u64::from_ne_bytes(length) as usize];
-    pipe.read_exact(&mut message)?;
-    Ok(message)
 }
 
 /// The game writes these between a request and its reply, and the window reads them at other times.

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::wire::{Decoder, Encoder, Wire, wire};
 use crate::audio::{Cue, Playback, Sound};
 use crate::input::TextRequest;
 use crate::math::{IVec2, Rect, Vec2};
 use crate::runtime::{Settings, WindowRequests};
+use crate::tools::wire::{Decoder, Encoder, Wire, wire};
 use crate::tools::{FrameInput, Handover, Snapshot, Switches};
 
 /// From the window.

@@ -20,7 +20,6 @@ mod serve;
 mod sources;
 mod swap;
 mod window;
-mod wire;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

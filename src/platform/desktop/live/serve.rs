@@ -1,35 +1,32 @@
 //! A game's process: it runs a frame whenever the window asks for one.
 
 use std::fs::File;
-use std::panic::{self, AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Mutex;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 use std::{fmt, mem};
 
 use anyhow::{Context, Result};
 
-use super::link::{self, SharedPixels, ToWindow};
+use super::link::{SharedPixels, ToWindow};
 use super::messages::{Frame, Reply, Request, Shape, VERSION};
-use super::wire::{Decoder, Encoder};
 use crate::platform::desktop::host::now;
 use crate::platform::desktop::slow_build::SlowBuildHint;
 use crate::raster::{Mirror, SLACK};
 use crate::runtime::{Ending, Program, period};
-use crate::tools::{FrameInput, Session};
+use crate::tools::wire::{self, Decoder, Encoder};
+use crate::tools::{FrameInput, Session, panics};
 
 /// A kept state is sent ahead of any failure: this often, unless that would take over one part in
 /// `SNAPSHOT_SHARE` of the time.
 const SNAPSHOT_EVERY: Duration = Duration::from_millis(250);
 const SNAPSHOT_SHARE: u32 = 400;
 
-static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
-
 pub(super) fn serve(
     session: &mut Session<dyn Program + '_>,
     mut link: ToWindow,
     hint: &mut SlowBuildHint,
 ) -> Result<()> {
-    keep_panic_messages();
+    panics::note();
     let mut server = Server {
         replies: link.replies,
         picture: link.picture,
@@ -41,7 +38,7 @@ pub(super) fn serve(
     server.send(&Reply::Ready(VERSION.into(), Shape::of(session.settings())))?;
     let mut ending: Option<Ending> = None;
     loop {
-        let request = match link::receive(&mut link.requests) {
+        let request = match wire::receive(&mut link.requests) {
             Ok(request) => Decoder::default().decode(request)?,
             // The window's process has been killed.
             Err(_) => Request::End,
@@ -65,8 +62,11 @@ pub(super) fn serve(
             }
             Err(panic) => {
                 ending = Some(Err(panic));
-                let why = LAST_PANIC.lock().map(|why| why.clone());
-                Some(Reply::Failed(why.unwrap_or_default()))
+                let (what, place) = panics::take_last();
+                let (headline, rest) = what.split_once('\n').unwrap_or((&what, ""));
+                Some(Reply::Failed(format!(
+                    "panic: {headline}\n --> {place}\n{rest}"
+                )))
             }
         };
         if let Some(failure) = failure {
@@ -154,22 +154,9 @@ impl Server {
     }
 
     fn send(&mut self, reply: &Reply) -> Result<()> {
-        let sent = link::send(&mut self.replies, &self.encoder.encode(reply));
+        let sent = wire::send(&mut self.replies, &self.encoder.encode(reply));
         sent.context("the live window is gone")
     }
-}
-
-/// What is caught of a panic does not say where it was.
-fn keep_panic_messages() {
-    let print = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        let what = panic.payload_as_str().unwrap_or("no message");
-        let (headline, rest) = what.split_once('\n').unwrap_or((what, ""));
-        if let (Ok(mut last), Some(place)) = (LAST_PANIC.lock(), panic.location()) {
-            *last = format!("panic: {headline}\n --> {place}\n{rest}");
-        }
-        print(panic);
-    }));
 }
 
 #[derive(Debug)]

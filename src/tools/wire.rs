@@ -1,5 +1,6 @@
 //! Values as bytes, for another process of the same onframe.
 
+use std::io::{self, Read, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -8,23 +9,23 @@ use crate::audio::{Samples, Sound};
 use crate::input::Event;
 use crate::math::{IVec2, Vec2};
 use crate::storage::WeakReloadable;
-use crate::tools::Line;
+use crate::tools::replay::format::Line;
 
-pub(super) trait Wire: Sized {
+pub(crate) trait Wire: Sized {
     fn put(&self, to: &mut Encoder);
     fn get(from: &mut Decoder) -> Option<Self>;
 }
 
 /// One end of a stream of messages. A sound's samples cross once, and then its place in `sounds`.
 #[derive(Default)]
-pub(super) struct Encoder {
+pub(crate) struct Encoder {
     bytes: Vec<u8>,
     /// Each with the version that the other end has.
     sounds: Vec<(WeakReloadable<Samples>, u32)>,
 }
 
 #[derive(Default)]
-pub(super) struct Decoder {
+pub(crate) struct Decoder {
     bytes: Vec<u8>,
     read: usize,
     sounds: Vec<Sound>,
@@ -57,6 +58,24 @@ impl Decoder {
         let taken = self.bytes[self.read..].get(..count)?;
         self.read += count;
         Some(taken)
+    }
+}
+
+/// Writes `message` after its length.
+pub(crate) fn send(pipe: &mut impl Write, message: &[u8]) -> io::Result<()> {
+    // One write, so that the reader wakes once.
+    pipe.write_all(&[&(message.len() as u64).to_ne_bytes(), message].concat())
+}
+
+pub(crate) fn receive(pipe: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 8];
+    pipe.read_exact(&mut length)?;
+    let length = u64::from_ne_bytes(length);
+    // The length is not trusted with memory, since a game may have printed into the stream.
+    let mut message = Vec::with_capacity(length.min(1 << 20) as usize);
+    match pipe.take(length).read_to_end(&mut message)? as u64 == length {
+        true => Ok(message),
+        false => Err(io::ErrorKind::UnexpectedEof.into()),
     }
 }
 
@@ -98,7 +117,7 @@ macro_rules! wire {
         }
     };
 }
-pub(super) use wire;
+pub(crate) use wire;
 
 /// Implements [`Wire`] for a type by way of another.
 macro_rules! wire_as {
@@ -115,6 +134,7 @@ macro_rules! wire_as {
         }
     )*};
 }
+pub(crate) use wire_as;
 
 wire!(struct Vec2 { x, y });
 wire!(struct IVec2 { x, y });
@@ -122,10 +142,11 @@ wire_as! {
     i32 as u32: |n| *n as u32, |n| Some(n as i32);
     f32 as u32: |n| n.to_bits(), |bits| Some(f32::from_bits(bits));
     bool as u32: |flag| u32::from(*flag), |n| Some(n != 0);
-    usize as (u32, u32): |n| ((*n as u64 >> 32) as u32, *n as u32),
-        |(high, low)| (u64::from(high) << 32 | u64::from(low)).try_into().ok();
-    Duration as (usize, u32): |time| (time.as_secs() as usize, time.subsec_nanos()),
-        |(seconds, nanos)| Some(Duration::new(seconds as u64, nanos));
+    u64 as (u32, u32): |n| ((n >> 32) as u32, *n as u32),
+        |(high, low)| Some(u64::from(high) << 32 | u64::from(low));
+    usize as u64: |n| *n as u64, |n| n.try_into().ok();
+    Duration as (u64, u32): |time| (time.as_secs(), time.subsec_nanos()),
+        |(seconds, nanos)| Some(Duration::new(seconds, nanos));
     String as Vec<u8>: |text| text.clone().into(), |bytes| String::from_utf8(bytes).ok();
     Event as String: |event| Line::Event(*event).to_string(), |line| match line.parse() {
         Ok(Line::Event(event)) => Some(event),
