@@ -1,7 +1,7 @@
 //! How many planted bugs `ONFRAME_PLAYTEST` finds, how soon, and how far it shrinks them.
 //!
 //! `cargo bench --features tiled --bench playtest -- [SECONDS] [GAME | GAME-N | tuned | unseen]..`,
-//! or `-- goals` to time winning the examples, or `-- memory MEGABYTES FRAMES`.
+//! or `-- goals` to time winning the examples, or `-- memory MEGABYTES TEXTS FRAMES`.
 
 mod bugs;
 mod cave;
@@ -74,10 +74,10 @@ fn main() -> Result<()> {
         goals::measure();
         return Ok(());
     }
-    if let [mode, ballast, frames] = &words[..]
+    if let [mode, ballast, texts, frames] = &words[..]
         && mode == "memory"
     {
-        return memory::measure(ballast.parse()?, frames.parse()?);
+        return memory::measure(ballast.parse()?, texts.parse()?, frames.parse()?);
     }
     let seconds = words.iter().find_map(|word| word.parse().ok());
     words.retain(|word| word.parse::<u32>().is_err());

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::effort::Budget;
 use super::job::{Finding, Job, Outcome, draft, folder};
 use super::player::{Controls, Player};
 use super::pool::Pool;
 use super::search::{LONGEST_RUN, Round, Search};
-use super::shrink::{Budget, Shrinker};
+use super::shrink::Shrinker;
 use super::step::{Step, frames, tidy};
 use super::words::describe;
 use crate::canvas::Digest;

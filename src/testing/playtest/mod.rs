@@ -3,11 +3,12 @@
 //! `campaign` runs the whole. Each round `search` picks `places` from the `archive`, and `player`
 //! makes up `step`s to take from there. The `pool` hands each `job` to a `worker`, in one of the
 //! `threads` or `processes`, under a `watch`. What is found goes to `shrink`, which tries
-//! `edit`s and `shortcuts` on it, and is told in `words`.
+//! `edit`s and `shortcuts` on it for as long as `effort` allows, and is told in `words`.
 
 mod archive;
 mod campaign;
 mod edit;
+mod effort;
 mod job;
 mod places;
 mod player;

@@ -22,7 +22,7 @@ pub(super) struct Pool<'a> {
     kept: Vec<Option<Box<dyn Link>>>,
     /// A hung process can be ended and a hung thread cannot, so then one hang ends the playtest.
     pub survives_hangs: bool,
-    /// How many times that has left a thread hanging.
+    /// How many calls of `play` have left a thread hanging.
     pub lost_threads: usize,
     pub deadline: Option<Instant>,
 }

@@ -15,6 +15,9 @@ const STYLES: usize = 24;
 /// No run goes on from further in than this, so that each stays quick to replay.
 pub(super) const LONGEST_RUN: u64 = 250_000;
 
+/// Each job holds its whole way, so a round has fewer if they have more steps than this on average.
+const STEPS_PER_JOB: usize = 20_000;
+
 /// Why a job was made.
 pub(super) enum Purpose {
     /// It goes on from this spot, in this style.
@@ -86,7 +89,8 @@ impl Search {
     /// Adds jobs like `usual` until there are `jobs` of them, or `budget` frames.
     pub fn explore(&mut self, round: &mut Round, usual: &Job, jobs: usize, budget: u64) {
         let most_presses = self.rival.map(|(_, most)| most);
-        while round.jobs.len() < jobs && round.frames < budget {
+        let mut steps = 0;
+        while round.jobs.len() < jobs && round.frames < budget && steps < jobs * STEPS_PER_JOB {
             let mut spot = self.archive.choose(&mut self.rng, usual.tries() as u32);
             if let Some((end, _)) = self.rival.filter(|_| self.rng.below(2) == 0) {
                 let steps = self.rng.below(end.steps.into()) as u32;
@@ -114,6 +118,7 @@ impl Search {
                 };
                 Player::new(&self.controls, &mut self.rng, &mut job.steps)
                     .play(style, length, presses, wild);
+                steps += job.steps.len();
                 round.add(job, Purpose::Explore(spot, style));
             }
         }

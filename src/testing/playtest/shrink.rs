@@ -1,11 +1,11 @@
 //! Makes a run as short as it can be while it still ends in the same finding.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::edit::Edit;
+use super::effort::{Budget, Effort};
 use super::job::{Job, Outcome};
 use super::player::Controls;
 use super::pool::Pool;
@@ -16,12 +16,6 @@ use crate::math::Rng;
 /// How many edits are tried side by side. It is fixed, so that the cores change no result.
 const AT_ONCE: usize = 8;
 
-/// It gives up when this part of the budget has saved no press.
-const PATIENCE: f32 = 0.2;
-
-/// The part of the budget that is kept for a last round of edits.
-const RESERVE: f32 = 0.1;
-
 /// How many presses are searched for idle ones at a time.
 const STRETCH: usize = 32;
 
@@ -30,20 +24,6 @@ const FEW: usize = 48;
 
 /// In a test each try that hangs leaves a thread behind, which may keep a core busy for good.
 const MOST_LOST_THREADS: usize = 4;
-
-#[derive(Clone, Copy)]
-pub(super) enum Budget {
-    Frames(u64),
-    Time(Instant, Duration),
-}
-
-/// The part of the budget that something has taken, and the logarithm of the factor by which it
-/// has cut the presses.
-#[derive(Clone, Copy, Default)]
-struct Record {
-    spent: f32,
-    gain: f32,
-}
 
 /// What an edited run must still do.
 #[derive(Clone, Copy)]
@@ -61,14 +41,8 @@ pub(super) struct Shrinker<'a, 'b> {
     key: &'a str,
     best: Vec<Step>,
     rng: Rng,
-    budget: Budget,
-    played: u64,
-    first_presses: usize,
+    effort: Effort,
     shortcuts: Shortcuts<'a>,
-    searched: Record,
-    /// The part of the budget at which it stops unless it saves a press, and at which it must.
-    stop: f32,
-    last_stop: f32,
 }
 
 impl<'a, 'b> Shrinker<'a, 'b> {
@@ -87,18 +61,11 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             key,
             best: run.steps.clone(),
             rng: Rng::new(run.seed),
-            budget,
-            played: 0,
-            first_presses: presses(&run.steps),
+            effort: Effort::new(budget, presses(&run.steps)),
             shortcuts: Shortcuts::new(run.seed, controls),
-            searched: Record::default(),
-            stop: 0.0,
-            last_stop: 1.0 - RESERVE,
         };
-        shrinker.be_patient();
         shrinker.take_turns()?;
-        shrinker.last_stop = shrinker.spent() + RESERVE;
-        shrinker.be_patient();
+        shrinker.effort.use_reserve();
         shrinker.simplify()?;
         shrinker.edit()?;
         Ok(run.after(&shrinker.best))
@@ -121,22 +88,13 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         Ok(())
     }
 
-    fn be_patient(&mut self) {
-        self.stop = self.last_stop.min(self.spent() + PATIENCE);
-        if let Budget::Time(start, length) = self.budget {
-            self.pool.deadline = Some(start + length.mul_f32(self.stop));
-        }
-    }
-
-    fn spent(&self) -> f32 {
-        match self.budget {
-            Budget::Frames(frames) => self.played as f32 / frames.max(1) as f32,
-            Budget::Time(start, length) => start.elapsed().div_duration_f32(length),
-        }
+    fn play(&mut self, jobs: &mut [Job]) -> Result<Vec<Outcome>> {
+        self.pool.deadline = self.effort.deadline();
+        self.pool.play(jobs, 1)
     }
 
     fn goes_on(&self) -> bool {
-        self.spent() < self.stop && self.pool.lost_threads < MOST_LOST_THREADS
+        self.effort.goes_on() && self.pool.lost_threads < MOST_LOST_THREADS
     }
 
     /// Edits the run until no edit helps. The boldest come first, and leave less for the rest to do.
@@ -181,21 +139,20 @@ impl<'a, 'b> Shrinker<'a, 'b> {
     }
 
     fn swap_buttons(&mut self) -> Result<()> {
-        let mut swaps = Vec::new();
-        for old in used(&self.best)
-            .into_iter()
-            .filter(|c| c.button().is_some())
-        {
-            let others = self.controls.known.iter().filter(|c| c.button().is_some());
+        let (mut swaps, is_button) = (Vec::new(), |control: &&Control| control.button().is_some());
+        for &old in used(&self.best).iter().filter(is_button) {
+            let others = self.controls.known.iter().filter(is_button);
             swaps.extend(others.map(|&new| Edit::Swap(old, new)));
         }
         self.sweep(swaps.into_iter(), Aim::Finding)
     }
 
     fn edit_pairs(&mut self) -> Result<()> {
-        let count = Some(presses(&self.best)).filter(|&count| count <= FEW);
-        let pairs =
-            (0..count.unwrap_or(0)).flat_map(|late| (0..late).map(move |early| (early, late)));
+        let count = presses(&self.best);
+        if count > FEW {
+            return Ok(());
+        }
+        let pairs = (0..count).flat_map(|late| (0..late).map(move |early| (early, late)));
         let edits = pairs.flat_map(|(early, late)| {
             [
                 Edit::Merge(late, early),
@@ -216,18 +173,18 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             let (start, sure) = (stretch * STRETCH, self.best.clone());
             let frame = frame_of_press(&sure, start + STRETCH);
             let mut look = [self.job(&sure, Aim::Look(frame, 0))];
-            let [trace] = self.pool.play(&mut look, 1)?[0].trace[..] else {
+            let [trace] = self.play(&mut look)?[0].trace[..] else {
                 continue;
             };
             for size in halvings(STRETCH / 2) {
-                let end = start + STRETCH + presses(&self.best) - presses(&sure);
+                let end = (start + STRETCH + presses(&self.best)).saturating_sub(presses(&sure));
                 let spans = (start..end).step_by(size).map(|at| at..end.min(at + size));
                 self.sweep(spans.map(Edit::Mute), Aim::Look(frame, trace))?;
             }
             let hopeful = std::mem::replace(&mut self.best, sure);
             if presses(&hopeful) < presses(&self.best) {
                 let mut jobs = [self.job(&hopeful, Aim::Finding)];
-                let outcomes = self.pool.play(&mut jobs, 1)?;
+                let outcomes = self.play(&mut jobs)?;
                 self.take_best(&jobs, &outcomes);
             }
         }
@@ -250,7 +207,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
                     tries.push((edit, steps));
                 }
             }
-            let outcomes = self.pool.play(&mut jobs, 1)?;
+            let outcomes = self.play(&mut jobs)?;
             let mut helpful = Vec::new();
             for ((edit, steps), (job, outcome)) in tries.into_iter().zip(jobs.iter().zip(&outcomes))
             {
@@ -266,11 +223,14 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             };
             let mut helpful = helpful.into_iter();
             if let Some((_, steps)) = helpful.next() {
-                self.take(steps);
+                self.best = steps;
             }
             edits.extend(helpful.rev().map(|(edit, _)| edit));
             if matches!(aim, Aim::Finding) {
-                self.keep_up_with_edits()?;
+                self.effort.note(presses(&self.best));
+                while self.may_search() && self.effort.owes_search() {
+                    self.search()?;
+                }
             }
         }
         Ok(())
@@ -293,67 +253,33 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             }
         }
         let copied = if job.fresh { 0 } else { shared.min(job.from) };
-        self.played += frames(&job.steps[copied..]);
+        self.effort.frames_played += frames(&job.steps[copied..]);
         job
-    }
-
-    /// Gives the search for shortcuts its share of the effort, which grows with what it has saved.
-    fn keep_up_with_edits(&mut self) -> Result<()> {
-        let load = |method: Record| method.spent / (method.gain + 0.5);
-        while self.may_search() && load(self.searched) < load(self.edited()) {
-            self.search()?;
-        }
-        Ok(())
     }
 
     /// A round of searching could lose a thread on every core.
     fn may_search(&self) -> bool {
-        let has_budget = self.goes_on() && self.spent() < 1.0 - RESERVE;
-        has_budget && presses(&self.best) > 1 && self.pool.lost_threads == 0
+        self.goes_on() && presses(&self.best) > 1 && self.pool.lost_threads == 0
     }
 
     fn search(&mut self) -> Result<()> {
-        let before = self.record();
+        let before = self.effort.record();
+        self.pool.deadline = self.effort.deadline();
         let played = self.shortcuts.round(self.pool, &self.usual, &self.best)?;
-        self.played += played.frames;
+        self.effort.frames_played += played.frames;
         self.take_best(&played.jobs, &played.outcomes);
-        let after = self.record();
-        self.searched.spent += after.spent - before.spent;
-        self.searched.gain += after.gain - before.gain;
+        self.effort.credit_search(before);
         Ok(())
     }
 
-    fn record(&self) -> Record {
-        let part_left = (1 + presses(&self.best)) as f32 / (1 + self.first_presses) as f32;
-        Record {
-            spent: self.spent(),
-            gain: -part_left.ln(),
-        }
-    }
-
-    fn edited(&self) -> Record {
-        let Record { spent, gain } = self.record();
-        Record {
-            spent: spent - self.searched.spent,
-            gain: gain - self.searched.gain,
-        }
-    }
-
-    /// Takes the best of the runs that did better.
     fn take_best(&mut self, jobs: &[Job], outcomes: &[Outcome]) {
         for (job, outcome) in jobs.iter().zip(outcomes) {
             let steps = self.up_to_finding(job, outcome);
             if let Some(steps) = steps.filter(|steps| cost(steps) < cost(&self.best)) {
-                self.take(steps);
+                self.best = steps;
             }
         }
-    }
-
-    fn take(&mut self, steps: Vec<Step>) {
-        if presses(&steps) < presses(&self.best) {
-            self.be_patient();
-        }
-        self.best = steps;
+        self.effort.note(presses(&self.best));
     }
 
     fn up_to_finding(&self, job: &Job, outcome: &Outcome) -> Option<Vec<Step>> {
