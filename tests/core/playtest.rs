@@ -29,6 +29,12 @@ fn assert_has(text: &str, parts: &[&str]) {
     }
 }
 
+/// PowerShell's names the variable twice, on one line.
+fn commands_in(text: &str) -> usize {
+    let commands = text.lines().filter(|line| line.contains("ONFRAME_REPLAY"));
+    commands.count()
+}
+
 /// The file in the first command that `text` gives.
 fn replay_in(text: &str) -> &str {
     let (_, command) = text.split_once("ONFRAME_REPLAY='").expect(text);
@@ -65,7 +71,7 @@ fn each_failure_is_told_once_with_its_place_and_input() {
         app.build()
     };
     let error = failure(Playtest::new(app).always("in the west", |x| *x > -300));
-    assert_eq!(error.matches("ONFRAME_REPLAY").count(), 3, "{error}");
+    assert_eq!(commands_in(&error), 3, "{error}");
     assert_has(
         &error,
         &[
@@ -275,7 +281,7 @@ fn the_variable_reports_an_error_a_panic_and_a_hang_with_commands_that_show_them
     let mut told = String::new();
     for line in BufReader::new(playtest.stderr.take().unwrap()).lines() {
         told += &(line? + "\n");
-        if told.matches("ONFRAME_REPLAY").count() == 3 {
+        if commands_in(&told) == 3 {
             break;
         }
     }
