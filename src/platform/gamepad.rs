@@ -55,7 +55,11 @@ impl Default for Gamepads {
 
 impl Drop for Gamepads {
     fn drop(&mut self) {
-        IDLE.set(self.gilrs.take());
+        // On Windows it does end its thread, and waits for that, which a thread-local's destructor
+        // would do for ever.
+        if !cfg!(windows) {
+            IDLE.set(self.gilrs.take());
+        }
     }
 }
 
