@@ -134,7 +134,8 @@ impl Map {
     pub fn cells_under(&self, min: Vec2, max: Vec2) -> Cells {
         let count = self.size / self.tile_size;
         // Casts round these, since on older processors `floor` and `ceil` are calls.
-        let [min, max] = [min, max].map(|p| (p / self.tile_size).max(Vec2::ZERO).min(count));
+        let in_cells = |pos: Vec2| (pos / self.tile_size).max(Vec2::ZERO).min(count);
+        let (min, max) = (in_cells(min), in_cells(max));
         let whole = max.as_ivec2();
         Cells {
             min: min.as_ivec2(),

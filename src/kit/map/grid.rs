@@ -47,7 +47,8 @@ enum Node {
 
 /// The column and row, in its branch at `level`, of the way to a chunk.
 fn place_in_branch(chunk: IVec2, level: u32) -> [usize; 2] {
-    [chunk.x, chunk.y].map(|n| (n >> (level * BITS) & (FAN - 1)) as usize)
+    let place = |n: i32| (n >> (level * BITS) & (FAN - 1)) as usize;
+    [place(chunk.x), place(chunk.y)]
 }
 
 impl Grid {
@@ -133,8 +134,10 @@ impl Grid {
                 Node::Chunk(chunk) => visit(at.x, chunk),
                 Node::Branch(nodes) => {
                     let (shift, [_, y]) = ((level - 1) * BITS, place_in_branch(at, level - 1));
-                    let [first, last] =
-                        [columns.start(), columns.end()].map(|x| (x - at.x) >> shift);
+                    let [first, last] = [
+                        (columns.start() - at.x) >> shift,
+                        (columns.end() - at.x) >> shift,
+                    ];
                     for x in first.max(0)..=last.min(FAN - 1) {
                         let below = (level - 1, at + ivec2(x << shift, 0));
                         descend(&nodes[y][x as usize], below, columns, visit);

@@ -128,7 +128,8 @@ impl Tilemap {
         [start, end]: [f64; 2],
         search: &mut dyn FnMut(Vec2, Vec2, f64) -> Option<T>,
     ) -> Option<T> {
-        let [from, to] = [start, end].map(|time| (pos + motion * time).as_vec2());
+        let at = |time: f64| (pos + motion * time).as_vec2();
+        let (from, to) = (at(start), at(end));
         let (min, max) = (from.min(to), from.max(to) + size.as_vec2());
         let (leg, middle) = ((to - from).abs() / self.tile_size(), start.midpoint(end));
         if !(leg.max_element() > LEG_CELLS && start < middle && middle < end) {
